@@ -38,7 +38,7 @@ def of_features(workspace: Workspace, project: Project) -> Readiness:
     if files.missing(Stage.DOWNLOAD):
         doing = f"fetches the language model {files.model}, which is downloaded only once"
     else:
-        share = 1 - len(files.missing(Stage.VECTORS)) / len(files.pieces(Stage.VECTORS))
+        share = files.share_made(Stage.VECTORS)
         doing = f"works out what the documents mean ({share:.0%} done)"
     return Readiness(
         True, f"The model works on words alone while Halver {doing}. No text leaves this machine."

@@ -1,19 +1,22 @@
 """The stored features of some documents: named blocks, in each of which a row has unit length."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from halver.learning.arrays import Arrays, Floats, Rows, Vectors
 from halver.learning.terms import COLUMNS
 
 _CSR_PARTS = "data", "indices", "indptr"
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 1000  # few enough to stay in the processor's cache
+
+Shapes = Mapping[str, tuple[int, ...]]
+"""Of the arrays that `Features.to_arrays` gives."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +45,23 @@ class Features:
     @classmethod
     def stack(cls, chunks: Sequence["Features"]) -> "Features":
         """One pool out of one featurizer's chunks, in order."""
-        first = chunks[0]
-        return cls(
-            {name: vstack([chunk.sparse[name] for chunk in chunks]) for name in first.sparse},
-            {name: np.vstack([chunk.dense[name] for chunk in chunks]) for name in first.dense},
-        )
+        parts = [chunk.to_arrays() for chunk in chunks]
+        return cls.assemble([{name: each[name].shape for name in each} for each in parts], parts)
+
+    @classmethod
+    def assemble(cls, shapes: Sequence[Shapes], chunks: Iterable[Arrays]) -> "Features":
+        """The same from each chunk's arrays, of which only one has to be in memory at a time."""
+        whole: Arrays = {}
+        filled = dict.fromkeys(shapes[0], 0)
+        for chunk in chunks:
+            whole = whole or {name: _room(name, shapes, chunk[name].dtype) for name in filled}
+            for name, start in dict(filled).items():
+                part = chunk[name]
+                if name.endswith(".indptr"):  # it goes on from the last chunk's final entry
+                    part = part + whole[name][start] if start else part
+                whole[name][start : start + len(part)] = part
+                filled[name] += len(part) - name.endswith(".indptr")
+        return cls.from_arrays(whole)
 
     def to_arrays(self) -> Arrays:
         arrays: Arrays = dict(self.dense)
@@ -63,9 +78,24 @@ class Features:
         return cls(sparse, {name: arrays[name] for name in arrays if "." not in name})
 
 
+def _room(name: str, shapes: Sequence[Shapes], dtype: np.dtype[Any]) -> NDArray[Any]:
+    block, _, part = name.partition(".")
+    length = sum(each[name][0] for each in shapes)
+    if part in ("indices", "indptr"):
+        entries = sum(each[f"{block}.data"][0] for each in shapes)
+        dtype = np.dtype(np.int32 if entries <= np.iinfo(np.int32).max else np.int64)
+    if part == "indptr":
+        length -= len(shapes) - 1
+    return np.empty((length, *shapes[0][name][1:]), dtype)
+
+
 def _squared_lengths(block: Any) -> Floats:
-    lengths = np.empty(block.shape[0])
+    if isinstance(block, np.ndarray):
+        return np.asarray(np.einsum("ij,ij->i", block, block, dtype=np.float64))
+    lengths = np.zeros(block.shape[0])
     for start in range(0, len(lengths), _ROWS_AT_ONCE):
-        part = slice(start, start + _ROWS_AT_ONCE)
-        lengths[part] = (block[part].astype(np.float64) ** 2).sum(axis=1)
+        ends = block.indptr[start : start + _ROWS_AT_ONCE + 1]
+        squares = np.square(block.data[ends[0] : ends[-1]], dtype=np.float64)
+        used = np.flatnonzero(np.diff(ends))  # `reduceat` cannot sum an empty row
+        lengths[start + used] = np.add.reduceat(squares, ends[used] - ends[0])
     return lengths

@@ -1,7 +1,11 @@
 """Named arrays on disk. Never a pickle, and never half a file."""
 
 import logging
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -26,9 +30,29 @@ def save(path: Path, arrays: Arrays) -> None:
 
 
 def load(path: Path) -> Arrays:
+    with checking(path), np.load(path) as arrays:  # the zip's checksums catch a changed byte
+        return dict(arrays)
+
+
+def shapes(path: Path) -> dict[str, tuple[int, ...]]:
+    """Read from the headers alone, so that room can be made before the arrays are loaded."""
+    found = {}
+    with checking(path), ZipFile(path) as archive:
+        for member in archive.infolist():
+            with archive.open(member) as file:
+                np.lib.format.read_magic(file)
+                shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+                if file.tell() + math.prod(shape) * dtype.itemsize != member.file_size:
+                    raise ValueError("the header does not fit the array")
+            found[member.filename.removesuffix(".npy")] = shape
+    return found
+
+
+@contextmanager
+def checking(path: Path) -> Iterator[None]:
+    """Any error in the block means that the file is damaged."""
     try:
-        with np.load(path) as arrays:  # the zip's checksums catch a changed byte
-            return dict(arrays)
+        yield
     except MemoryError:
         raise
     except Exception as error:  # a damaged file can raise nearly anything

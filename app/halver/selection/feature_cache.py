@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from halver.errors import UserError
 from halver.learning.arrays import Arrays, Vectors
-from halver.learning.blocks import Features
+from halver.learning.blocks import Features, Shapes
 from halver.learning.featurizer import Featurizer, sample_rows
 from halver.selection import array_files
 from halver.selection.array_files import LostFileError
@@ -49,7 +49,7 @@ class FeatureCache:
         path = files.path(piece)
         self._settings.folder("cache", files.root.name, path.parent.name)
         with FileLock(path.with_suffix(".lock")):
-            if piece not in files.missing(piece.stage):
+            if files.is_made(piece):
                 return
             try:
                 with suppress(LostFileError):  # the lost piece is due again, and then this one
@@ -127,11 +127,24 @@ def _vectors(files: FeatureFiles, rows: Collection[int]) -> Vectors:
 def _load(
     files: FeatureFiles, fitted: Stage, chunked: Stage, model: str | None
 ) -> Representation | None:
-    pieces, loaded = [Piece(fitted), *files.pieces(chunked)], []
-    for piece in pieces:  # to the end, so that every damaged piece is found at once
-        with suppress(LostFileError):
-            loaded.append(array_files.load(files.path(piece)))
-    if len(loaded) < len(pieces):
+    pieces = files.pieces(chunked)
+    paths = [files.path(piece) for piece in pieces]
+    try:
+        featurizer = _featurizer(files, fitted)
+        shapes = [_shapes(files, piece) for piece in pieces]
+        features = Features.assemble(shapes, map(array_files.load, paths))
+    except LostFileError:
+        for piece in pieces:  # to the end, so that every damaged piece is found at once
+            with suppress(LostFileError):
+                _shapes(files, piece)
+                array_files.load(files.path(piece))
         return None
-    features = Features.stack([Features.from_arrays(chunk) for chunk in loaded[1:]])
-    return Representation(Featurizer.from_arrays(loaded[0]), features, model)
+    return Representation(featurizer, features, model)
+
+
+def _shapes(files: FeatureFiles, piece: Piece) -> Shapes:
+    shapes = array_files.shapes(path := files.path(piece))
+    with array_files.checking(path):
+        if shapes["topics"][0] != len(files.rows(piece)):
+            raise ValueError("an earlier release cut the corpus into other pieces")
+    return shapes

@@ -1,0 +1,91 @@
+import os
+import tracemalloc
+from itertools import count
+
+import numpy as np
+import pytest
+
+from halver.selection import feature_files, folder_watch
+from halver.selection.feature_files import Piece, Stage
+from halver.selection.folder_watch import FolderWatch
+from tests.support.corpus import stories
+
+pytestmark = pytest.mark.backend("sqlite")
+
+
+@pytest.fixture
+def cache(study, monkeypatch):
+    monkeypatch.setattr(feature_files, "CHUNK_ROWS", 25)
+    study.add_texts(stories(110)).workspace.features.build(study.project)
+    return study.workspace.features
+
+
+def test_the_pieces_load_as_the_features_of_the_whole(study, cache):
+    loaded = cache.load(study.project)
+    expected = loaded.featurizer.transform(stories(110)).to_arrays()
+    assert len(cache.files(study.project).pieces(Stage.WORDS)) == 5
+    for name, array in loaded.features.to_arrays().items():
+        assert array.dtype == expected[name].dtype
+        np.testing.assert_allclose(array, expected[name], atol=1e-5)
+
+
+def test_loading_never_holds_the_features_twice(study, monkeypatch):
+    monkeypatch.setattr(feature_files, "CHUNK_ROWS", 500)
+    study.add_texts(stories(8000)).workspace.features.build(study.project)
+    tracemalloc.start()
+    loaded = study.workspace.features.load(study.project)
+    held, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak - held < 0.5 * sum(a.nbytes for a in loaded.features.to_arrays().values())
+
+
+def test_one_load_finds_every_damaged_piece(study, cache):
+    files = cache.files(study.project)
+    _, flipped, _, swollen, cut = pieces = files.pieces(Stage.WORDS)
+    data = [files.path(piece).read_bytes() for piece in pieces]
+    files.path(flipped).write_bytes(data[1][:1000] + b"\xff" * 8 + data[1][1008:])
+    files.path(swollen).write_bytes(data[3].replace(b",), }" + b" " * 9, b"9" * 9 + b",), }", 1))
+    files.path(cut).write_bytes(data[4][:-100])
+    assert cache.load(study.project) is None
+    assert files.due() == [flipped, swollen, cut]
+
+
+def test_a_piece_of_another_size_is_made_again(study, cache, monkeypatch):
+    monkeypatch.setattr(feature_files, "CHUNK_ROWS", 50)
+    feature_files._watch.cache_clear()
+    assert cache.load(study.project) is None
+    cache.build(study.project)
+    assert len(cache.load(study.project).features) == 110
+
+
+@pytest.mark.parametrize(
+    ("size", "lengths"),
+    [(1, [1]), (4001, [2001, 2000]), (13_000, [3250] * 4), (45_000, [10_000] * 4 + [5000])],
+)
+def test_a_corpus_is_cut_for_several_cores(study, size, lengths):
+    project = study.add_texts(stories(2)).project
+    project.document_count = size
+    files = study.workspace.features.files(project)
+    assert [len(files.rows(piece)) for piece in files.pieces(Stage.WORDS)] == lengths
+
+
+def test_the_share_made_follows_the_pieces(study, cache):
+    files = cache.files(study.project)
+    assert files.share_made(Stage.WORDS) == 1
+    for start in (50, 75, 100):
+        files.path(Piece(Stage.WORDS, start)).unlink()
+    assert files.share_made(Stage.WORDS) == 0.4
+
+
+def test_a_folder_is_listed_again_only_when_it_may_have_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr(folder_watch, "monotonic", count(step=10).__next__)
+    listings = []
+    watch = FolderWatch(tmp_path, lambda names: listings.append(names) or sorted(names))
+    stamp = tmp_path.stat().st_mtime_ns
+    assert watch.now() == []
+    (tmp_path / "a").touch()
+    os.utime(tmp_path, ns=(stamp, stamp))  # as if within the same tick
+    assert [watch.now(), watch.now(), len(listings)] == [["a"], ["a"], 2]
+    (tmp_path / "a").unlink()
+    os.utime(tmp_path, ns=(stamp, stamp + 10**9))
+    assert watch.now() == []
