@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from sqlalchemy import Select, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.labelling import labels, reservations, stopping
@@ -13,6 +13,11 @@ from halver.store.answers import Kind, Label, LabelState, Origin, Reservation, V
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
+
+_VOTED = select(Vote.position).filter_by(
+    question_id=bindparam("question"), user_id=bindparam("user")
+)
+_SKIPPED = _VOTED.filter_by(kind=Kind.SKIP)
 
 
 @dataclass(frozen=True)
@@ -35,22 +40,26 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
         return NoTask.PREPARING
     refused: list[int] = []  # by the database, which may know more than the model does
     while True:
-        with workspace.selection.model(question) as model:
+        with workspace.selection.picker(question) as model:
             with workspace.database.read() as session:
-                may_stop = stopping.may_stop(session, question, model)
                 held = reservations.live(session, question)
                 mine = next((each for each in held if each.user_id == user.id), None)
-                if mine and reservations.needs_answer(session, question, mine.position):
-                    return _task(session, question, mine, may_stop)
                 others = [each.position for each in held if each is not mine]
-                skipped = list(session.scalars(_votes(question, user).filter_by(kind=Kind.SKIP)))
-                skipped += refused
-                waiting = _waiting_for(session, question, user, len(others) + len(refused) + 1)
-                audited = sample.next_to_ask(session, question, model, {*skipped, *others})
+                may_stop = stopping.may_stop(session, question, model, in_team=bool(others))
+                skipped = [*session.scalars(_SKIPPED, _whose(question, user)), *refused]
+                if mine and reservations.needs_answer(session, question, mine.position):
+                    if mine.origin is Origin.PICKED:
+                        model.prepare(question, mine.position, skipped, others)
+                    return _task(session, question, mine, may_stop)
+                taken = {*others, *refused}
+                waiting = _waiting_for(session, question, user, len(taken) + 1)
+                second = next((each for each in waiting if each not in taken), None)
+                audited = None
+                if second is None:
+                    audited = sample.next_to_ask(session, question, model, {*skipped, *others})
 
-            free = next((each for each in waiting if each not in {*others, *refused}), None)
-            if free is not None:
-                offer = free, Origin.SECOND_OPINION, len(model.labels)
+            if second is not None:
+                offer = second, Origin.SECOND_OPINION, len(model.labels)
             elif audited is not None:
                 offer = audited, Origin.AUDITED, len(model.labels)
             elif pick := model.pick(question, skipped, others):
@@ -69,22 +78,26 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                 if mine:
                     reservations.release(session, question, user)
                 won = reservations.reserve(session, question, user, *offer)
-                if won:
-                    return _task(session, question, won, may_stop)
+                task = won and _task(session, question, won, may_stop)
+            if task:
+                if task.origin is Origin.PICKED:
+                    model.prepare(question, offer[0], skipped, others)
+                return task
             refused.append(offer[0])
 
 
-def _votes(question: Question, user: User) -> Select[int]:
-    return select(Vote.position).filter_by(question_id=question.id, user_id=user.id)
+def _whose(question: Question, user: User) -> dict[str, int]:
+    return {"question": question.id, "user": user.id}
 
 
 def _waiting_for(session: Session, question: Question, user: User, limit: int) -> list[int]:
     """Documents that need another opinion and lack this user's, oldest first."""
     if question.answers_needed == 1:
         return []
-    answered = _votes(question, user).where(Vote.position == Label.position).exists()
+    answered = _VOTED.where(Vote.position == Label.position).exists()
     query = select(Label.position).filter_by(question_id=question.id, state=LabelState.WAITING)
-    return list(session.scalars(query.where(~answered).order_by(Label.since).limit(limit)))
+    query = query.where(~answered).order_by(Label.since).limit(limit)
+    return list(session.scalars(query, _whose(question, user)))
 
 
 def _task(session: Session, question: Question, reservation: Reservation, may_stop: bool) -> Task:

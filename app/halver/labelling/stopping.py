@@ -40,9 +40,9 @@ class Search:
         return if_decided.may_stop and not self.advice.may_stop
 
 
-def may_stop(session: Session, question: Question, model: Model) -> bool:
+def may_stop(session: Session, question: Question, model: Model, in_team: bool) -> bool:
     if question.goal != FIND_ALL:
-        latest = changes(session, question, model, settling.WINDOW)
+        latest = changes(session, question, model, settling.WINDOW, model.is_heavy(in_team))
         return settling.has_settled([change.kappa for change in latest])
     wanted, start = targets.of(session, question), _start(session, question, model)
     # Skips can only hold the advice back, so until then they need not be looked up.
@@ -57,14 +57,15 @@ def search(session: Session, question: Question, model: Model) -> Search:
     return Search(found, advice, wanted)
 
 
-def changes(session: Session, question: Question, model: Model, count: int) -> list[Change]:
+def changes(
+    session: Session, question: Question, model: Model, count: int, at_once: bool = False
+) -> list[Change]:
     """The model's latest changes, oldest first."""
     if model.corpus.representation is None or not len(model.pool.order):
         return []
     try:
-        return model.changes.latest(
-            model.ledger.in_order(), _start(session, question, model), count
-        )
+        start = _start(session, question, model)
+        return model.changes_at_hand(start, count) if at_once else model.changes(start, count)
     except (ArithmeticError, MemoryError):
         log.exception("An earlier model of question %d could not be fitted.", question.id)
         return []

@@ -1,7 +1,8 @@
 """The selection loop: labels in, the next documents out. The server and simulations share it."""
 
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+import copy
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -47,50 +48,75 @@ class Learner:
         self.relevance = relevance
         """How well each document fits the question's words. It leads the way to the first +."""
         self.labels: dict[int, bool] = {}
+        self.journal: list[int] = []
+        """Each document whose label was given, corrected or taken back, in that order."""
         self._queried: set[int] = set()
         self._held = HeldGram(pool.kernel)
         self._svm: Svm | None = None
-        self._is_fitted = False
+        self._fitted_at = 0
+
+    def fork(self) -> Self:
+        """A learner that goes its own way from here, and shares what is fitted so far."""
+        twin = copy.copy(self)
+        twin.labels, twin.journal = self.labels.copy(), self.journal.copy()
+        twin._queried, twin._held = self._queried.copy(), copy.copy(self._held)
+        return twin
 
     def teach(self, labels: Iterable[Label]) -> None:
         """Add labels in the order they were given. A corrected label keeps its place."""
         for row, positive, queried in labels:
             if queried and row not in self.labels:
                 self._queried.add(row)
-            self.labels[row] = positive
-            self._is_fitted = False
+            if self.labels.get(row) != positive:
+                self.labels[row] = positive
+                self.journal.append(row)
 
     def forget(self, row: int) -> None:
         if self.labels.pop(row, None) is not None:
             self._queried.discard(row)
-            self._is_fitted = False
+            self.journal.append(row)
+
+    @property
+    def has_both_classes(self) -> bool:
+        return any(self.labels.values()) and not all(self.labels.values())
 
     @property
     def svm(self) -> Svm | None:
         """The model of every label so far. None until both classes have an example."""
-        if not self._is_fitted:
+        if self._fitted_at < len(self.journal):
             earlier, self._svm = self._svm, None
-            if len(set(self.labels.values())) == 2:
+            if self.has_both_classes:
                 self._svm = fit(self.pool.kernel, self.labels, self.settings, earlier)
-            self._is_fitted = True
+            self._fitted_at = len(self.journal)
         return self._svm
+
+    def fit_other(self, labels: Mapping[int, bool]) -> Svm:
+        """The model of other labels of both classes, such as an earlier part of these."""
+        svm = self.svm if labels == self.labels else None
+        return svm or fit(self.pool.kernel, labels, self.settings, self._svm)
+
+    def take_over(self, svm: Svm, fitted_at: int) -> None:
+        """Use a fork's fit, of the labels when the journal was this long, if it is the later."""
+        if fitted_at > self._fitted_at:
+            self._svm, self._fitted_at = svm, fitted_at
+
+    def situation(self, svm: Svm, candidates: Rows, scores: Floats | None = None) -> Situation:
+        return Situation(svm, candidates, self._queries(), self._held, scores)
 
     def choose(self, strategy: Strategy, count: int = 1, avoid: Collection[int] = ()) -> Rows:
         """The next `count` documents to ask about, best first."""
-        candidates = self._candidates(avoid)
+        candidates = self.candidates(avoid)
         if not len(candidates):
             return candidates
         if self.svm is not None:
-            return strategy.choose(
-                Situation(self.svm, candidates, self._queries(), self._held), count
-            )
+            return strategy.choose(self.situation(self.svm, candidates), count)
         if self.relevance is not None and self._follows_description():
             return self._choose_relevant(self.relevance, candidates, count)
         return self.choose_varied(count, avoid)
 
     def choose_varied(self, count: int = 1, avoid: Collection[int] = ()) -> Rows:
         """Without a model: out of a few random documents, those least like the ones labelled."""
-        candidates = self._candidates(avoid)
+        candidates = self.candidates(avoid)
         if not self.labels or not len(candidates):
             return candidates[:count]
         # A small window, because the most unusual documents of a whole corpus are mostly junk.
@@ -112,15 +138,17 @@ class Learner:
         seen = np.array(list(self.labels)[-_VARIETY_MEMORY:], dtype=np.intp)
         return np.asarray(self.pool.kernel.gram(rows, seen).max(axis=1))
 
-    def _candidates(self, avoid: Collection[int]) -> Rows:
+    def candidates(self, avoid: Collection[int]) -> Rows:
         is_open = np.ones(self.pool.size, dtype=bool)
         is_open[[*self.labels, *avoid]] = False
         return self.pool.order[is_open[self.pool.order]]
 
     def _queries(self) -> int:
         classes: set[bool] = set()
-        queries = 0
+        queries = len(self._queried)
         for row, positive in self.labels.items():
-            queries += len(classes) == 2 and row in self._queried
+            if len(classes) == 2:
+                break
+            queries -= row in self._queried
             classes.add(positive)
         return queries

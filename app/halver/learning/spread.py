@@ -11,12 +11,11 @@ import numpy as np
 from halver.learning.arrays import Floats, Rows
 from halver.learning.kernels import Kernel
 from halver.learning.learner import Learner
-from halver.learning.strategies.base import Strategy, smallest
+from halver.learning.strategies.base import Situation, Strategy, smallest
 from halver.learning.strategies.likeliest import Likeliest
 from halver.learning.strategies.random_order import Random
-from halver.learning.strategies.simple import Simple
 
-_SHORTLIST = 32
+_CONTENDERS = 32
 _REPULSION = 2.0
 
 
@@ -25,16 +24,29 @@ def choose_apart(
 ) -> Rows:
     """One document, or none if none is left. `pending` are on other people's screens."""
     taken = [*avoid, *pending]
-    if not len(pending) or isinstance(strategy, Random | Likeliest):
+    if (svm := learner.svm) is not None:
+        return choose_apart_in(learner.situation(svm, learner.candidates(taken)), strategy, pending)
+    if not _spreads(strategy, pending):
         return learner.choose(strategy, 1, taken)
+    best_first = learner.choose(strategy, _CONTENDERS, taken)
+    costs = np.arange(len(best_first)) / _CONTENDERS
+    return pick_apart(learner.pool.kernel, best_first, costs, np.array(pending, dtype=np.intp), 1)
+
+
+def choose_apart_in(situation: Situation, strategy: Strategy, pending: Sequence[int]) -> Rows:
+    if not len(situation.candidates):
+        return situation.candidates
+    if not _spreads(strategy, pending):
+        return strategy.choose(situation, 1)
     # Simple stands in for the strategies that weigh one answer's effect on the model: with other
-    # answers on their way, Reach's own shortlist did no better, and theirs are all slower.
-    shortlist = learner.choose(Simple(), _SHORTLIST, taken)
-    if learner.svm is not None:
-        costs = np.abs(learner.svm.scores[shortlist]) / _REPULSION
-    else:
-        costs = np.arange(len(shortlist)) / _SHORTLIST  # they come best first
-    return pick_apart(learner.pool.kernel, shortlist, costs, np.array(pending, dtype=np.intp), 1)
+    # answers on their way, Reach's own contenders did no better, and theirs are all slower.
+    nearest = situation.nearest(_CONTENDERS)
+    rows, costs = situation.candidates[nearest], np.abs(situation.scores[nearest]) / _REPULSION
+    return pick_apart(situation.svm.kernel, rows, costs, np.array(pending, dtype=np.intp), 1)
+
+
+def _spreads(strategy: Strategy, pending: Sequence[int]) -> bool:
+    return len(pending) > 0 and not isinstance(strategy, Random | Likeliest)
 
 
 def pick_apart(kernel: Kernel, rows: Rows, costs: Floats, pending: Rows, count: int) -> Rows:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
 from halver.learning.dual import solve_exactly
 from halver.learning.kernels import Kernel
+from halver.learning.lazy import lazy
 from halver.learning.many_labels import solve_on_features
 
 EXACT_LABELS = 1000
@@ -50,39 +50,43 @@ class Svm:
     def margin(self) -> float:
         return float(self.squared_norm**-0.5)
 
-    @cached_property
+    @property
+    def nu(self) -> Floats:
+        return _each_nu(self.nu_by_sign, self.signs)
+
+    @lazy
     def scores(self) -> Floats:
         """The signed value f(x) of every document in the pool."""
-        return self._sums + self.intercept
+        support = self.alpha > 0
+        pulls = (self.alpha * self.signs)[support]
+        return self.kernel.combine(self.rows[support], pulls) + self.intercept
 
-    @cached_property
+    @lazy
     def intercept(self) -> float:
         if not self.recentred:
             return self.bias * float(self.alpha @ self.signs)
         # 0 parts the labelled documents in their true shares, each scored without its own pull.
-        own_pulls = self.alpha * self.signs * self.kernel.diagonal[self.rows]
-        negatives = int((self.signs < 0).sum())
-        return -float(
-            np.sort(self._sums[self.rows] - own_pulls)[negatives - 1 : negatives + 1].mean()
-        )
+        pulls, negatives = self.alpha * self.signs, int((self.signs < 0).sum())
+        if self.gram is None:
+            sums = self.kernel.subset(self.rows).combine(np.arange(len(pulls)), pulls)
+        else:
+            sums = self.gram @ pulls
+        by_others = sums - pulls * self.kernel.diagonal[self.rows]
+        return -float(np.sort(by_others)[negatives - 1 : negatives + 1].mean())
 
-    @cached_property
-    def _sums(self) -> Floats:
-        support = self.alpha > 0
-        return self.kernel.combine(self.rows[support], (self.alpha * self.signs)[support])
-
-    @cached_property
+    @lazy
     def q(self) -> Floats:
         gram = self.kernel.gram(self.rows, self.rows) if self.gram is None else self.gram
-        return _dual_matrix(gram, self.signs, self.bias, _each_nu(self.nu_by_sign, self.signs))
+        return _dual_matrix(gram, self.signs, self.bias, self.nu)
 
 
 def fit(
     kernel: Kernel, labels: Mapping[int, bool], settings: SvmSettings, earlier: Svm | None = None
 ) -> Svm:
     """Fit to labels of both classes. An earlier model of the same pool only makes it faster."""
-    rows = np.array(sorted(labels), dtype=np.intp)
-    signs = np.array([1.0 if labels[row] else -1.0 for row in rows.tolist()])
+    rows = np.fromiter(labels, np.intp, len(labels))
+    order = np.argsort(rows)
+    rows, signs = rows[order], 2.0 * np.fromiter(labels.values(), bool, len(labels))[order] - 1
     nu_by_sign = _nu_by_sign(settings, signs)
     nu = _each_nu(nu_by_sign, signs)
 

@@ -3,8 +3,9 @@
 It follows from the labels alone, so every process comes to the same figures.
 """
 
-from collections.abc import Callable, Mapping
-from itertools import pairwise
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -25,34 +26,54 @@ class Change(NamedTuple):
     """Of the documents, those whose verdict changed."""
 
 
+VerdictsOf = Callable[[Mapping[int, str]], Rows | None]
+
+
+class Checkpoint(NamedTuple):
+    key: int
+    """Of the labels' content, so that a correction or an undo makes it another."""
+    labels: Rows
+
+
+def checkpoints(entries: Entries, start: int, count: int) -> list[Checkpoint]:
+    """The last few. Only picks after the revision `start` count: easy labels move no model."""
+    is_trained = entries["code"] != UNDECIDED
+    picks = np.flatnonzero((entries["picked"] & (entries["since"] > start))[is_trained])
+    labels = np.column_stack([entries["position"][is_trained], entries["code"][is_trained]])
+    ends = [picks[n - 1] + 1 for n in settling.checkpoints(len(picks))[-count:]]
+    return [Checkpoint(hash(labels[:end].tobytes()), labels[:end]) for end in ends]
+
+
 class Changes:
-    def __init__(self, verdicts_of: Callable[[Mapping[int, str]], Rows | None]) -> None:
-        self._verdicts_of = verdicts_of
+    """Remembers what has been worked out. Any thread may ask."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
         self._verdicts: dict[int, Rows | None] = {}
         self._changes: dict[tuple[int, int], Change] = {}
 
-    def latest(self, entries: Entries, start: int, count: int) -> list[Change]:
-        """Only picks after the revision `start` make checkpoints: easy labels move no model."""
-        trained = entries.compress(entries["code"] != UNDECIDED)
-        picks = np.flatnonzero(trained["picked"] & (trained["since"] > start))
-        labels = np.column_stack([trained["position"], trained["code"]])
-        ends = [picks[n - 1] + 1 for n in settling.checkpoints(len(picks))[-count - 1 :]]
-        # Known by their content, so that a correction or an undo makes them stale.
-        models = [(hash(labels[:end].tobytes()), labels[:end]) for end in ends]
-        found = []
-        for before, after in pairwise(models):
-            if (key := (before[0], after[0])) not in self._changes:
-                old, new = self._of(*before), self._of(*after)
-                self._changes[key] = _change(len(after[1]), old, new)
-            found.append(self._changes[key])
-        return found
+    def known(self, points: Sequence[Checkpoint]) -> list[Change]:
+        """Up to the first that would need a fit."""
+        found = (self._changes.get((before.key, after.key)) for before, after in pairwise(points))
+        return list(filter(None, takewhile(bool, found)))
 
-    def _of(self, key: int, labels: Rows) -> Rows | None:
-        if key not in self._verdicts:
+    def between(self, points: Sequence[Checkpoint], verdicts_of: VerdictsOf) -> list[Change]:
+        for before, after in pairwise(points):
+            if (key := (before.key, after.key)) not in self._changes:
+                old, new = self._of(before, verdicts_of), self._of(after, verdicts_of)
+                self._changes[key] = _change(len(after.labels), old, new)
+        return self.known(points)
+
+    def _of(self, point: Checkpoint, verdicts_of: VerdictsOf) -> Rows | None:
+        with self._lock:
+            if point.key in self._verdicts:
+                return self._verdicts[point.key]
+        verdicts = verdicts_of({row: str(code) for row, code in point.labels.tolist()})
+        with self._lock:
             if len(self._verdicts) > REMEMBERED:
                 del self._verdicts[next(iter(self._verdicts))]
-            self._verdicts[key] = self._verdicts_of({row: str(c) for row, c in labels.tolist()})
-        return self._verdicts[key]
+            self._verdicts[point.key] = verdicts
+        return verdicts
 
 
 def _change(labels: int, before: Rows | None, after: Rows | None) -> Change:

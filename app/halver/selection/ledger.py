@@ -1,9 +1,15 @@
 """The answered documents as arrays, since the stopping rules read them all after every answer."""
 
-from typing import Any
+import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from halver.store.answers import Label, LabelState, Origin
+from halver.store.projects import Question
 
 UNDECIDED = -1
 _OPEN = -2
@@ -16,10 +22,35 @@ Entries = NDArray[Any]
 """`code` is the class's value as a number, or `UNDECIDED`. `original` is what it is a copy of."""
 
 
+class LabelChange(NamedTuple):
+    since: int
+    position: int
+    state: LabelState
+    value: str | None
+    origin: Origin
+    revision: int
+
+
+_CHANGED = select(*(getattr(Label, name) for name in LabelChange._fields)).where(
+    Label.question_id == bindparam("question"), Label.revision > bindparam("known")
+)
+
+
+def changes_after(session: Session, question: Question, revision: int) -> list[LabelChange]:
+    """Every label that has changed since, in whichever process, by its first answer."""
+    rows = session.execute(_CHANGED, {"question": question.id, "known": revision})
+    return sorted((LabelChange(*row) for row in rows), key=lambda change: change[:2])
+
+
 class Ledger:
     def __init__(self) -> None:
         self._entries = np.zeros(64, dtype=_ENTRY)
         self._places: dict[int, int] = {}
+
+    def fork(self) -> Self:
+        twin = copy.copy(self)
+        twin._entries, twin._places = self._entries.copy(), self._places.copy()
+        return twin
 
     def write(
         self, since: int, position: int, original: int, value: str | None, picked: bool

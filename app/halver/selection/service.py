@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from halver.selection import embedders
 from halver.selection.corpus import Corpus
 from halver.selection.feature_cache import FeatureCache
+from halver.selection.ledger import changes_after
 from halver.selection.many_class_model import ManyClassModel
 from halver.selection.model import Model
 from halver.selection.two_class_model import TwoClassModel
@@ -23,18 +24,15 @@ _QUICK_TO_BUILD = 5000
 
 
 @dataclass
-class _Slot:
+class _QuestionSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    last_used: float = field(default_factory=time.monotonic)
-
-
-@dataclass
-class _QuestionSlot(_Slot):
     model: Model | None = None
 
 
 @dataclass
-class _ProjectSlot(_Slot):
+class _ProjectSlot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    last_used: float = field(default_factory=time.monotonic)
     corpus: Corpus | None = None
     questions: dict[int, _QuestionSlot] = field(default_factory=lambda: defaultdict(_QuestionSlot))
 
@@ -47,28 +45,25 @@ class SelectionService:
         self._projects: dict[int, _ProjectSlot] = defaultdict(_ProjectSlot)
 
     @contextmanager
-    def model(self, question: Question, wait_for_features: bool = False) -> Iterator[Model]:
-        """The model of every label so far, for one thread at a time.
+    def picker(self, question: Question) -> Iterator[Model]:
+        """The model of every label so far, for one thread at a time. Be quick: people wait.
 
-        While a large corpus's features are being made, the model may lack them or cover only the
-        earlier documents, unless the caller chooses to wait.
+        While a large corpus's features are being made, it may lack them or cover only the earlier
+        documents.
         """
-        project = question.project
-        with self._lock:
-            project_slot = self._projects[project.id]
-            slot = project_slot.questions[question.id]
-            slot.last_used = project_slot.last_used = time.monotonic()
-        with project_slot.lock:
-            corpus = project_slot.corpus = self._corpus(
-                project, project_slot.corpus, wait_for_features
-            )
+        slot, corpus = self._slot(question, wait_for_features=False)
         with slot.lock:
-            with self._database.read() as session:
-                if slot.model is None or not slot.model.suits(corpus, question):
-                    kind = TwoClassModel if question.classes.are_two else ManyClassModel
-                    slot.model = kind(session, corpus, question)
-                slot.model.catch_up(session, question)
-            yield slot.model
+            yield self._caught_up(slot, corpus, question)
+
+    @contextmanager
+    def model(self, question: Question, wait_for_features: bool = False) -> Iterator[Model]:
+        """A copy of that model, with which a slow fit or a pass over the pool holds nobody up."""
+        slot, corpus = self._slot(question, wait_for_features)
+        with slot.lock:
+            fork = self._caught_up(slot, corpus, question).fork()
+        yield fork
+        with slot.lock:
+            slot.model = slot.model and slot.model.take_fits(fork)
 
     def release_idle(self, seconds: float) -> None:
         """Give back the memory of projects that nobody has used for this long."""
@@ -78,6 +73,24 @@ class SelectionService:
                     del self._projects[project_id]
             if not self._projects:
                 embedders.unload()
+
+    def _slot(self, question: Question, wait_for_features: bool) -> tuple[_QuestionSlot, Corpus]:
+        project = question.project
+        with self._lock:
+            held = self._projects[project.id]
+            held.last_used, slot = time.monotonic(), held.questions[question.id]
+        with held.lock:
+            corpus = held.corpus = self._corpus(project, held.corpus, wait_for_features)
+        return slot, corpus
+
+    def _caught_up(self, slot: _QuestionSlot, corpus: Corpus, question: Question) -> Model:
+        with self._database.read() as session:
+            if slot.model is None or not slot.model.suits(corpus, question):
+                kind = TwoClassModel if question.classes.are_two else ManyClassModel
+                slot.model = kind(session, corpus, question)
+            changes = changes_after(session, question, slot.model.revision)
+        slot.model = slot.model.after(changes)
+        return slot.model
 
     def _corpus(self, project: Project, held: Corpus | None, wait: bool) -> Corpus:
         is_current = held is not None and held.version == project.corpus_version

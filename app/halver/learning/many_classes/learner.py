@@ -1,8 +1,9 @@
 """The selection loop for many classes. The server and simulations share it."""
 
+import copy
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -49,6 +50,13 @@ class ManyClassLearner:
         self._fitted: Fitted | None = None
         self._of_many_labels: dict[str, LinearModel] | None = None
 
+    def fork(self) -> Self:
+        """A learner that goes its own way from here, and shares what is fitted so far."""
+        twin = copy.copy(self)
+        twin.labels, twin._selection = self.labels.copy(), self._selection.fork()
+        twin._scheme, twin._gram = copy.copy(self._scheme), copy.copy(self._gram)
+        return twin
+
     def teach(self, row: int, label: str) -> None:
         """A corrected label keeps its place."""
         if self.labels.get(row) != label:
@@ -84,13 +92,22 @@ class ManyClassLearner:
         """The next `count` documents, unlike each other and those `pending` on other screens."""
         is_open = np.ones(self.pool.size, dtype=bool)
         is_open[[*self.labels, *avoid, *pending]] = False
-        candidates = self.pool.order[is_open[self.pool.order]]
-        if at_random or not len(candidates):
-            return candidates[:count]
-        labelled, _, model = self.fitted
+        if at_random:
+            return self.pool.order[is_open[self.pool.order]][:count]
         window = self._selection.window(is_open, len(self.labels), count)
+        if not len(window):
+            return window
+        labelled, _, model = self.fitted
         others = np.array(pending, dtype=np.intp)
         return self._selection.choose(model, labelled, window, is_open, others, count)
+
+    def likeliest_classes(self, row: int) -> list[str]:
+        """The classes with an example, those that this document is nearest to first."""
+        labelled, classes, model = self.fitted
+        if model is None:
+            return classes
+        (values,) = model.values(self.pool.kernel.gram(labelled, np.array([row])))
+        return [classes[code] for code in np.argsort(-values)]
 
     def scores(self) -> ClassScores | None:
         """None until two classes have an example. A pass over the pool for every class."""

@@ -4,6 +4,9 @@ Doubt alone refines the borders between known classes. The other two lead to a g
 that no label speaks for yet, which is how a class without an example gets found.
 """
 
+import copy
+from typing import Self
+
 import numpy as np
 
 from halver.learning.arrays import Flags, Rows
@@ -31,14 +34,19 @@ class Selection:
         self._likeness = HeldGram(pool.kernel)
         self._typicality = Typicality(pool)
 
+    def fork(self) -> Self:
+        twin = copy.copy(self)
+        twin._likeness = copy.copy(self._likeness)
+        return twin
+
     def window(self, is_open: Flags, labels: int, count: int) -> Rows:
         """The documents to score. Closed ones stay in, so that it seldom changes."""
         order = self._pool.order
         start = labels // _LABELS_A_STEP * _STEP
-        is_in = (np.arange(len(order)) - start) % len(order) < _WINDOW
-        if np.count_nonzero(is_open[order[is_in]]) < max(count, _SHORTLIST):
+        window = order[np.sort((start + np.arange(min(_WINDOW, len(order)))) % len(order))]
+        if np.count_nonzero(is_open[window]) < max(count, _SHORTLIST):
             return order[is_open[order]][: max(count, _WINDOW)]
-        return order[is_in]
+        return window
 
     def choose(
         self,

@@ -7,6 +7,7 @@ import numpy as np
 
 from halver.learning.arrays import Floats, Rows
 from halver.learning.held_gram import HeldGram
+from halver.learning.lazy import lazy
 from halver.learning.svm import Svm
 
 TIE_DECIMALS = 9
@@ -22,6 +23,18 @@ class Situation:
     """How many picks were answered since both classes first had an example."""
     held: HeldGram | None = None
     """Remembers the candidates' likeness to the labelled documents from one pick to the next."""
+    listed_scores: Floats | None = None
+    """The candidates' scores, where the whole pool is not scored."""
+
+    @lazy
+    def scores(self) -> Floats:
+        """Of the candidates."""
+        listed = self.listed_scores
+        return self.svm.scores[self.candidates] if listed is None else listed
+
+    def nearest(self, count: int) -> Rows:
+        """Where the candidates nearest the boundary stand among them all, nearest first."""
+        return smallest(np.abs(self.scores), count)
 
 
 class Strategy(Protocol):

@@ -6,4 +6,4 @@ from halver.learning.strategies.base import Situation, smallest
 
 class Likeliest:
     def choose(self, situation: Situation, count: int) -> Rows:
-        return situation.candidates[smallest(-situation.svm.scores[situation.candidates], count)]
+        return situation.candidates[smallest(-situation.scores, count)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from halver.learning.arrays import Floats, Rows
 from halver.learning.lookahead import Interval, Lookahead
-from halver.learning.strategies.base import TIE_DECIMALS, Situation, smallest
+from halver.learning.strategies.base import TIE_DECIMALS, Situation
 from halver.learning.strategies.simple import Simple
 from halver.learning.svm import EXACT_LABELS
 
@@ -35,7 +35,7 @@ class MarginStrategy(ABC):
             if len(svm.rows) > EXACT_LABELS:
                 return Simple().choose(situation, count)
             limit = max(count, candidate_limit(len(svm.rows)))
-            candidates = candidates[np.sort(smallest(np.abs(svm.scores[candidates]), limit))]
+            candidates = candidates[np.sort(situation.nearest(limit))]
         return candidates[self._search(Lookahead(svm, candidates, situation.held), count)]
 
     def _search(self, lookahead: Lookahead, count: int) -> list[int]:

@@ -29,7 +29,8 @@ class Reach:
         svm = situation.svm
         if svm.gram is None or len(svm.rows) >= self.over_at_labels:
             return Simple().choose(situation, count)
-        audience = Simple().choose(situation, max(count, self.audience))
+        nearest = situation.nearest(max(count, self.audience))
+        audience = situation.candidates[nearest]
         contenders = audience[: max(count, self.contenders)]
 
         prior = svm.kernel.gram(audience, np.concatenate([contenders, svm.rows])) + svm.bias
@@ -39,7 +40,7 @@ class Reach:
         covariance = to_contenders - explained
 
         # Relative to the nearest document, so that some doubt is left when all scores are far out.
-        squares = svm.scores[audience] ** 2
+        squares = situation.scores[nearest] ** 2
         doubt = np.exp((squares.min() - squares) / (2 * _DOUBT_WIDTH**2))
         removed = doubt @ covariance**2 / (covariance.diagonal() + _NOISE)
         return contenders[smallest(-removed * doubt[: len(contenders)], count)]
