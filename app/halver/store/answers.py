@@ -61,7 +61,7 @@ class Vote(Base):
 
     __tablename__ = "votes"
     __table_args__ = (
-        Index(None, "question_id", "user_id", "kind", "answer_id"),
+        Index(None, "question_id", "user_id", "kind", "value", "answer_id"),
         Index(None, "question_id", "user_id", "answer_id"),
     )
 
