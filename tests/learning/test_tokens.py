@@ -1,6 +1,8 @@
+import random
+
 import pytest
 
-from halver.learning.tokens import tokens
+from halver.learning.tokens import pieces, tokens
 
 
 @pytest.mark.parametrize(
@@ -16,3 +18,9 @@ from halver.learning.tokens import tokens
 )
 def test_tokens(text, expected):
     assert tokens(text) == expected
+
+
+def test_the_short_cuts_find_the_words_that_the_pattern_finds():
+    rng, signs = random.Random(0), "abC1 +#_'.-\n\x1c\x85éßя\u0301½😀\u200d\ufe0f\ud800©"
+    for text in ("".join(rng.choices(signs, k=8)) for _ in range(3000)):
+        assert tokens(text) == [word for _, word in pieces(text)], ascii(text)

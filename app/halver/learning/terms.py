@@ -1,6 +1,8 @@
 """Counts the terms of texts in hashed columns, so that no vocabulary has to be kept or shared."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -35,15 +37,11 @@ def count_terms(texts: Sequence[str], language: str) -> Terms:
 
 def count_words(documents: Sequence[Sequence[str]], language: str) -> Terms:
     """Each distinct word is stemmed and hashed once, and the rest is matrix algebra."""
-    numbers: dict[str, int] = {}
-    words = np.array(
-        [numbers.setdefault(word, len(numbers)) for each in documents for word in each], np.int32
-    )
+    distinct, words = _numbered(chain.from_iterable(documents))
     rows = np.repeat(np.arange(len(documents), dtype=np.int32), [len(each) for each in documents])
-    stems = stem_columns(list(numbers), language)[words]
-    uses = _tally(rows, words, (len(documents), len(numbers)))
-    grams = uses @ _hashed([_grams(word) for word in numbers])
-    grams.sort_indices()  # sums then come out the same, whichever texts share the chunk
+    stems = stem_columns(distinct, language)[words]
+    grams = _tally(rows, words, (len(documents), len(distinct))) @ _grams(distinct)
+    grams = _sorted(grams)  # sums then come out the same, whichever texts share the chunk
 
     # A first word is paired with the start of the text, so that every text has a pair.
     before = np.where(np.diff(rows, prepend=-1) == 0, np.roll(stems, 1), COLUMNS)
@@ -58,7 +56,7 @@ def stem_columns(words: list[str], language: str) -> NDArray[np.int32]:
         stems = Stemmer.Stemmer(language, 0).stemWords(words)
     except KeyError:  # Snowball has no rules for this language
         stems = words
-    return np.asarray(_hashed([[stem] for stem in stems]).indices, dtype=np.int32)
+    return _hashed(stems)
 
 
 def pair_columns(first: NDArray[np.int32], second: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -66,18 +64,34 @@ def pair_columns(first: NDArray[np.int32], second: NDArray[np.int32]) -> NDArray
     return ((mixed >> np.uint64(40)) % COLUMNS).astype(np.int32)
 
 
-def _grams(word: str) -> list[str]:
-    marked = f" {word} "
-    return [marked[start : start + _GRAM] for start in range(max(1, len(marked) - _GRAM + 1))]
+def _numbered(terms: Iterable[str]) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct terms, and each term's place among them."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, terms), np.int32)
+    return list(numbers), places
 
 
-def _hashed(lists: list[list[str]]) -> csr_array:
-    from sklearn.feature_extraction import FeatureHasher  # slow to import
+def _grams(words: list[str]) -> csr_array:
+    """A row for each word."""
+    marked = [f" {word} " for word in words]
+    counts = [max(1, len(word) - _GRAM + 1) for word in marked]
+    pairs = zip(marked, counts, strict=True)
+    distinct, grams = _numbered([word[at : at + _GRAM] for word, n in pairs for at in range(n)])
+    rows = np.repeat(np.arange(len(words), dtype=np.int32), counts)
+    return _tally(rows, _hashed(distinct)[grams], (len(words), COLUMNS))
 
-    if not lists:
-        return csr_array((0, COLUMNS), dtype=np.float32)
-    hasher = FeatureHasher(COLUMNS, input_type="string", dtype=np.float32, alternate_sign=False)
-    return csr_array(hasher.transform(lists))
+
+def _hashed(terms: list[str]) -> NDArray[np.int32]:
+    """The columns that scikit-learn's `FeatureHasher` gives, without its cost for each row."""
+    from sklearn.utils import murmurhash3_32  # slow to import
+
+    hashes = np.fromiter(map(murmurhash3_32, terms), np.int64, len(terms))
+    return (np.abs(hashes) % COLUMNS).astype(np.int32)
+
+
+def _sorted(matrix: csr_array) -> csr_array:
+    # Turning it over twice sorts in linear time, but visits every column.
+    return matrix.tocsc().tocsr() if matrix.nnz > COLUMNS else matrix.sorted_indices()
 
 
 def _tally(

@@ -16,22 +16,33 @@ _TOKEN = regex.compile(
     r"|\p{Extended_Pictographic})",
     regex.VERSION1,
 )
+# The pattern is slow, so text is first cut at the ASCII signs that can be part of no token.
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "+#")
+_TO_SPACES = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
+_FIRST_UNSPACED = "\u0e00"  # Thai
 
 
 def pieces(text: str) -> list[tuple[str, str]]:
     """The text in one case, as pairs of which one half is empty: (run without spaces, word)."""
-    return list(_TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()))
+    return list(_TOKEN.findall(_folded(text)))
 
 
 def tokens(text: str) -> list[str]:
     """Words and emoji. Where words are not set apart by spaces, characters and their pairs."""
+    spaced = _folded(text).encode(errors="replace").translate(_TO_SPACES).decode()
+    if spaced.isascii() and "+" not in spaced and "#" not in spaced:
+        return spaced.split()
     found = []
-    for run, word in pieces(text):
-        if word:
-            found.append(word)
-        else:
-            found += run
-            found += [run[start : start + 2] for start in range(len(run) - 1)]
+    for part in spaced.split():
+        if part.isalnum() and (part.isascii() or max(part) < _FIRST_UNSPACED):
+            found.append(part)
+            continue
+        for run, word in _TOKEN.findall(part):
+            if word:
+                found.append(word)
+            else:
+                found += run
+                found += [run[start : start + 2] for start in range(len(run) - 1)]
     return found
 
 
@@ -47,3 +58,7 @@ def placed_tokens(text: str) -> list[tuple[str, list[Span]]]:
                     spans = [(place, place + 1) for place in range(start, start + width)]
                     found += [(token, spans) for token in tokens(text[start : start + width])[-1:]]
     return found
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

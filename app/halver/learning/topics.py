@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
+from threadpoolctl import threadpool_limits
 
 from halver.learning.arrays import Arrays, Vectors
 from halver.learning.neighbours import unit_length
@@ -19,7 +20,10 @@ def fit_topics(blocks: Mapping[str, csr_array]) -> Arrays:
     # A small corpus has fewer topics than columns, and the rest stay zero.
     axes = np.zeros((len(shared), TOPICS), dtype=np.float32)
     if len(shared):
-        _, strengths, found = randomized_svd(terms[:, shared], TOPICS + 1, n_iter=4, random_state=0)
+        with threadpool_limits(1):  # on matrices this narrow, threads mostly wait for each other
+            _, strengths, found = randomized_svd(
+                terms[:, shared], TOPICS + 1, n_iter=4, random_state=0
+            )
         found = found[strengths > 1e-3 * strengths[0]][1:]  # the first is what all texts share
         axes[:, : len(found)] = found.T
     return {"topic_terms": shared, "topic_axes": axes}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from filelock import FileLock
+from threadpoolctl import threadpool_limits
 
 from halver.errors import UserError
 from halver.learning.arrays import Arrays, Vectors
@@ -52,7 +53,9 @@ class FeatureCache:
             if files.is_made(piece):
                 return
             try:
-                with suppress(LostFileError):  # the lost piece is due again, and then this one
+                # Pieces are made side by side, so each keeps to one core. A piece that is lost on
+                # the way is due again, and then this one.
+                with threadpool_limits(1, "blas"), suppress(LostFileError):
                     array_files.save(path, self._compute(files, piece))
             except UserError as error:
                 if piece.stage in WORD_STAGES:
