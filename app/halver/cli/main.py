@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from halver.cli import export, import_file, keeping, predict, project, serve, simulate, user
+from halver.cli import export, import_file, keeping, predict, project, serve, simulate, user, worker
 from halver.errors import UserError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("serve")(serve.serve)
+app.command("worker")(worker.worker)
 app.command("import")(import_file.import_file)
 app.command("export")(export.export)
 app.command("predict")(predict.predict)
@@ -40,6 +41,6 @@ def main() -> None:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        from halver.labelling.failures import plain_cause
+        from halver.labelling.failures import full_cause
 
-        sys.exit(plain_cause(error))
+        sys.exit(full_cause(error))

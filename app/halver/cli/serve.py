@@ -2,7 +2,6 @@
 
 import os
 import socket
-import sys
 import threading
 import webbrowser
 from contextlib import suppress
@@ -14,6 +13,8 @@ from halver.cli.shared import open_workspace
 from halver.errors import UserError
 
 if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
     from halver.labelling.workspace import Workspace
 
 
@@ -23,14 +24,18 @@ def serve(
         int | None, typer.Option(min=0, max=65535, help="Default: the first free one from 8000.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    no_jobs: Annotated[
+        bool, typer.Option("--no-jobs", help="Leave background work to `halver worker`.")
+    ] = False,
 ) -> None:
     """Run everything: pages, API and background work."""
     import sklearn.feature_extraction  # noqa: F401  (now, so that the first pick need not wait)
     import uvicorn
+    from filelock import FileLock
     from threadpoolctl import threadpool_limits
 
-    from halver.jobs.supervisor import Supervisor
-    from halver.labelling import address, failures
+    from halver.labelling import address, failures, housekeeping
+    from halver.labelling.credentials import digest
     from halver.web.app import create_app
 
     failures.start_logging()
@@ -40,10 +45,16 @@ def serve(
     listener = _listen(host, range(first, last + 1) if port is None else range(port, port + 1))
     url = address.serving(workspace.settings, host, listener.getsockname()[1])
     app = create_app(workspace, url)
-    Supervisor(workspace).start()
+    threading.Thread(target=housekeeping.keep_memory_free, args=[workspace], daemon=True).start()
+    if not no_jobs:
+        from halver.jobs.supervisor import Supervisor
+
+        Supervisor(workspace).start()
     threadpool_limits(1)  # the matrices are small, and requests already run side by side
 
-    first_page = _greet(workspace, url)
+    # Held for life. Another server at this address would cancel the link by printing its own.
+    greeter = FileLock(workspace.settings.folder("locks") / f"greeter-{digest(url)[:16]}")
+    first_page = _greet(workspace, url, greeter)
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
     # No access log: addresses hold sign-in links and search words.
@@ -66,17 +77,28 @@ def _listen(host: str, ports: range) -> socket.socket:
     raise UserError(f"Halver cannot listen on {host}, port {ports[0]}: {cause.lower()}.")
 
 
-def _greet(workspace: "Workspace", url: str) -> str:
+def _greet(workspace: "Workspace", url: str, greeter: "BaseFileLock") -> str:
     """Say where Halver is, and give the page to open."""
-    from halver.labelling import accounts, credentials
+    from filelock import FileLock, Timeout
 
-    link = None
-    with workspace.database.write() as session:
-        admin = accounts.first_admin(session)
-        if admin.password_hash is None:
-            link = credentials.sign_in_link(session, admin, url)
-    print(f"Halver is running at {url}/ (Ctrl+C stops it).")
-    if link:
-        print(f"This link signs you in once, as {admin.name}:\n{link}")
-    sys.stdout.flush()
+    from halver.labelling import accounts, credentials, failures
+
+    link, lines = None, [f"Halver is running at {url}/ (Ctrl+C stops it)."]
+    try:
+        one_at_a_time = FileLock(workspace.settings.folder("locks") / "first-admin")
+        with one_at_a_time, workspace.database.write() as session:
+            admin = accounts.first_admin(session)
+            if admin.password_hash is None:
+                with suppress(Timeout):
+                    greeter.acquire(blocking=False)
+                    link = credentials.sign_in_link(session, admin, url)
+    except Exception as error:  # on a full disk, people can still read and export
+        failures.describe(error, "Making the admin's link")
+        link = None
+    else:
+        if link:
+            lines += [f"This link signs you in once, as {admin.name}:", link]
+        elif admin.password_hash is None:
+            lines += [f"Another server has printed the link that signs {admin.name} in."]
+    print(*lines, sep="\n", flush=True)
     return link or f"{url}/"

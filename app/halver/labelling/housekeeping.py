@@ -1,20 +1,37 @@
-"""Frees the space that nothing needs any more."""
+"""Frees the space and the memory that nothing needs any more."""
 
 import time
+from contextlib import suppress
 
+from filelock import FileLock, Timeout
 from sqlalchemy import select
 
-from halver.labelling import deleting
+from halver.labelling import deleting, failures
 from halver.labelling.importing import uploads
 from halver.labelling.workspace import Workspace
 from halver.store.projects import Project
 
 _GRACE_SECONDS = 300  # another process may still be reading an earlier version
+_IDLE_PROJECT_SECONDS = 900
+_RELEASE_EVERY_SECONDS = 10
 
 
 def tidy(workspace: Workspace) -> None:
-    uploads.discard_abandoned(workspace)
-    deleting.erase_remains(workspace)
-    with workspace.database.read() as session:
-        projects = session.scalars(select(Project)).all()
-    workspace.features.discard_all_but(projects, time.time() - _GRACE_SECONDS)
+    """Unless another process is at it."""
+    lock = FileLock(workspace.settings.folder("locks") / "housekeeping")
+    with suppress(Timeout), lock.acquire(blocking=False):
+        uploads.discard_abandoned(workspace)
+        deleting.erase_remains(workspace)
+        with workspace.database.read() as session:
+            projects = session.scalars(select(Project)).all()
+        workspace.features.discard_all_but(projects, time.time() - _GRACE_SECONDS)
+
+
+def keep_memory_free(workspace: Workspace) -> None:
+    """Never returns."""
+    while True:
+        time.sleep(_RELEASE_EVERY_SECONDS)
+        try:
+            workspace.selection.release_idle(_IDLE_PROJECT_SECONDS)
+        except Exception as error:
+            failures.describe(error, "Releasing idle projects")

@@ -12,6 +12,15 @@ from sqlalchemy.orm import Session
 from halver.errors import UserError
 from halver.settings import Settings
 
+# A machine that vanishes closes no connection, and the system would wait for it for hours.
+_POSTGRES_OPTIONS = {
+    "connect_timeout": 10,
+    "keepalives_idle": 20,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 40_000,
+}
+
 
 def database_url(settings: Settings) -> URL:
     if settings.database_url is None:
@@ -32,9 +41,9 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = create_engine(
             url,
-            connect_args={"timeout": 60} if self.is_sqlite else {"connect_timeout": 10},
+            connect_args={"timeout": 60} if self.is_sqlite else _POSTGRES_OPTIONS,
             pool_size=10,
-            max_overflow=40 if self.is_sqlite else 15,
+            max_overflow=40 if self.is_sqlite else 5,  # Postgres allows 100 to all processes
             pool_pre_ping=not self.is_sqlite,
             hide_parameters=True,  # errors reach the log, and parameters are users' texts
         )

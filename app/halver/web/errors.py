@@ -76,7 +76,9 @@ def _signed_out(request: Request, _error: Exception) -> Response:
 
 
 def _passing_failure(request: Request, error: Exception) -> Response:
-    return _reply(request, 503, failures.describe(error))
+    # The route's pattern, since the path itself may hold a sign-in link or a document's id.
+    pattern = getattr(request.scope.get("route"), "path", "a request")
+    return _reply(request, 503, failures.describe(error, f"{request.method} {pattern}"))
 
 
 def _bug(request: Request, error: Exception) -> Response:

@@ -1,0 +1,36 @@
+"""File locks by which processes tell each other that they are at work."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from halver.settings import Settings
+
+
+def is_held(path: Path) -> bool:
+    if not path.exists():
+        return False
+    try:
+        with FileLock(path).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+@contextmanager
+def building_features(settings: Settings, project_name: str) -> Iterator[None]:
+    """For a command that makes a project's word features itself, so that no child races it."""
+    with FileLock(_building(settings, project_name)):
+        yield
+
+
+def is_being_built(settings: Settings, project_name: str) -> bool:
+    return is_held(_building(settings, project_name))
+
+
+def _building(settings: Settings, project_name: str) -> Path:
+    name = hashlib.sha256(project_name.strip().encode(errors="replace")).hexdigest()[:16]
+    return settings.folder("locks") / f"building-{name}"
