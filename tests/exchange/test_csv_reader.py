@@ -220,3 +220,53 @@ def test_rows_above_a_category_with_a_usual_name_are_no_title(values, others):
 def test_title_may_share_a_value_with_the_rows(values):
     content = "What we searched for it:,PubMed,\ntitle,source,abstract\nA.,PubMed,B\nC.,Web,D\n"
     assert values(content)[0] == ["title", "source", "abstract"]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("lines", "start"),
+    [
+        (["text", '"Odd', "Fine", 'A screen of 27"'], "Line 2 opens a quote that makes one"),
+        (["id, text", '1, "Odd', "2, Fine", '3, Of 27"'], "Line 2 has a quoted text that runs"),
+        (["id,text", '1,"Odd', "", "2,Fine", '3,Of 27"'], "Line 2 has a quoted text that runs"),
+    ],
+)
+def test_stray_quotes_never_join_lines_unsaid(opened, lines, start, end):
+    (note,) = opened(end.join(lines)).notes
+    assert note.startswith(start)
+
+
+def test_lines_that_stray_quotes_join_come_apart_as_plain_text(values):
+    texts = ['"Odd', "Fine", 'A screen of 27"']
+    assert values("\n".join(texts), format="text")[1:] == [[text] for text in texts]
+
+
+def test_a_stray_quote_does_not_undo_the_quoting_of_other_texts(values):
+    assert values('text\n"One\ntwo"\nA 27" screen\n')[1:] == [["One\ntwo"], ['A 27" screen']]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Great food", "pos"], ["The soup was cold, and it came late.", "neg"]],
+        [["Great food", "kitchen"], ["Too slow", "service"], ["Dirty", "room"]],
+        [["Great food", "kitchen"]],
+    ],
+)
+def test_tiny_file_without_a_header_keeps_its_first_row(opened, values, rows):
+    assert values(as_csv(rows)) == [["column_1", "column_2"], *rows]
+    assert opened(as_csv(rows)).notes[0].startswith("No header was found")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Great"], ["The soup was cold and it came late."]],
+        [["Great", "kitchen"], ["The soup was cold, and it came late.", "service"]],
+        [["Great", "review"], ["Buy now", "spam"], ["Too slow", "review"]],
+    ],
+)
+def test_header_that_may_be_a_document_gets_a_note(opened, values, rows):
+    (note,) = opened(as_csv(rows)).notes
+    assert note.startswith('Line 1 was taken as the header: "Great"')
+    assert values(as_csv(rows), header_line=0)[1:] == rows

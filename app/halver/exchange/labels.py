@@ -65,6 +65,12 @@ def yes_or_no(text: str) -> Literal["1", "0"] | None:
     return "1" if word in _YES else "0" if word in _NO else None
 
 
+def are_opposites(one: str, other: str) -> bool:
+    """Whether these are the two words of one usual pair, such as `pos` and `neg`."""
+    pair = one.casefold(), other.casefold()
+    return pair in _PAIRS or pair[::-1] in _PAIRS
+
+
 def read_label(row: Row, column: str) -> Literal["1", "0"] | None:
     """The row's label as 1 or 0, or None where it has none."""
     text = label_text(row, column)

@@ -1,6 +1,7 @@
 """Read CSV, with any usual separator."""
 
 from dataclasses import replace
+from functools import partial
 
 from halver.exchange.delimited.layout import find_layout
 from halver.exchange.delimited.records import NO_SEPARATOR, read_records
@@ -22,7 +23,8 @@ _WORDS = {
 
 def open_csv(source: Source) -> Table:
     dialect, header, width = find_layout(source)
-    table = table_of(Grid(lambda: read_records(source, dialect), header, width, dialect.separator))
+    records = partial(read_records, source, dialect)
+    table = table_of(Grid(records, header, width, dialect.separator, dialect.space_after_separator))
     notes = [_BARE_QUOTES, *table.notes] if dialect.quotes_are_text else table.notes
     guesses = [_separator_guess(dialect.separator), *table.guesses]
     return replace(table, notes=notes, guesses=guesses)

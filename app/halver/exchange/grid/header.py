@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from statistics import median
 
 from halver.exchange.grid.layout import Record
+from halver.exchange.grid.subheaders import find_subheaders
+from halver.exchange.labels import are_opposites
 from halver.exchange.names import tidy_name
 from halver.exchange.table import is_blank
 from halver.exchange.vocabulary import EXPORT_ID, is_known
@@ -12,6 +14,8 @@ from halver.exchange.vocabulary import EXPORT_ID, is_known
 MOST_TITLE_LINES = 20
 # Survey tools name a column by its whole question.
 _LONGEST_NAME = 300
+# A longer table nearly always has a header, and a shorter one is often typed without.
+_FEW_ROWS = 10
 # A number, a date or a code such as d0017.
 _CODE = re.compile(r"[A-Za-z]{0,10}[\W_]*\d[\d\W_TZ]*|[\da-f-]{16,}")
 
@@ -22,7 +26,9 @@ def find_header(records: Sequence[Record]) -> Record | None:
 
 
 def find_known_header(records: Sequence[Record]) -> Record | None:
-    """A header of several columns, one of which has a usual name."""
+    """A survey tool's header, or one of several columns of which one has a usual name."""
+    if header := _survey_header(records):
+        return header
     widest_above = 0
     for position, record in enumerate(records[:MOST_TITLE_LINES]):
         names = _filled(record)
@@ -77,6 +83,21 @@ def heads_numbers(header: Record, below: Sequence[Record]) -> bool:
     )
 
 
+def is_surely_header(header: Record, below: Sequence[Record]) -> bool:
+    """Whether more speaks for it than that its cells are short, as a document's may be too."""
+    only_above = _usual_names(header) - _values(below)
+    return bool(only_above) or heads_numbers(header, below)
+
+
+def _survey_header(records: Sequence[Record]) -> Record | None:
+    """The rows under it would pass for headers too, or make its names look like values."""
+    for position, record in enumerate(records[:MOST_TITLE_LINES]):
+        below = records[position + 1 :]
+        if find_subheaders(record, below) and not _is_title(record, below):
+            return record
+    return None
+
+
 def _is_row(record: Record, above: Sequence[Record], below: Sequence[Record]) -> bool:
     """Whether its usual names are only values, as `comment` or `review` is among categories."""
     if not _has_prose(record) or EXPORT_ID in _filled(record) or heads_numbers(record, below):
@@ -84,12 +105,19 @@ def _is_row(record: Record, above: Sequence[Record], below: Sequence[Record]) ->
     # Files joined end to end repeat their titles and their header.
     repeats = [_filled(row) for row in (*above, record)]
     rest = [row for row in below if _filled(row) not in repeats]
-    values = {(n, cell) for row in rest for n, cell in enumerate(row.cells) if not is_blank(cell)}
-    known = {(n, cell) for n, cell in enumerate(record.cells) if is_known(tidy_name(cell))}
+    values, known = _values(rest), _usual_names(record)
     if known and known <= values:
         return True
     rows = (row for row in above if len(row.cells) == len(record.cells) and len(_filled(row)) > 1)
     return any(_has_prose(row) and values.intersection(enumerate(row.cells)) for row in rows)
+
+
+def _usual_names(record: Record) -> set[tuple[int, str]]:
+    return {(n, cell) for n, cell in enumerate(record.cells) if is_known(tidy_name(cell))}
+
+
+def _values(rows: Sequence[Record]) -> set[tuple[int, str]]:
+    return {(n, cell) for row in rows for n, cell in enumerate(row.cells) if not is_blank(cell)}
 
 
 def _has_prose(record: Record) -> bool:
@@ -134,7 +162,7 @@ def _heads(record: Record, below: Sequence[Record]) -> bool:
         values = [value for value in values if value]
         if not name or not values:
             continue
-        if name in values or len(name) > _LONGEST_NAME:
+        if name in values or len(name) > _LONGEST_NAME or are_opposites(name, values[0]):
             votes -= 1
         elif all(map(_is_number, values)):
             votes += -1 if _is_number(name) else 1
@@ -142,7 +170,14 @@ def _heads(record: Record, below: Sequence[Record]) -> bool:
             votes += 1 if _is_name(name) and not _is_code(name) else -1
     if votes:
         return votes > 0
+    if len(below) < _FEW_ROWS and all(_are_words(row) for row in (record, *below)):
+        # Nothing sets it apart, and a header among the documents is less harm than a lost one.
+        return False
     return all(_is_name(name) or name.endswith("?") for name in _filled(record))
+
+
+def _are_words(record: Record) -> bool:
+    return all(_is_name(cell) and not cell.endswith("?") for cell in _filled(record))
 
 
 def _is_name(text: str, most_words: int = 4) -> bool:

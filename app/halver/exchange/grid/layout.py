@@ -1,6 +1,6 @@
 """Rows of cells, and where among them the table lies."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -24,6 +24,8 @@ class Grid:
     header: Record | None
     width: int
     separator: str | None = None
+    space_after_separator: bool = False
+    subheaders: Sequence[Record] = ()
 
 
 def first_records(records: Iterable[Record]) -> list[Record]:

@@ -1,5 +1,6 @@
 """One pass over all rows, so that a faulty file is refused before any of it is stored."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -20,6 +21,10 @@ _SWALLOWED_ROWS = (
     "Line {line} has a quoted text that runs over lines which look like rows{count}; "
     "if they are rows, remove the quote."
 )
+_JOINED_LINES = (
+    "Line {line} opens a quote that makes one document of several lines{count}; "
+    "if each line is a document, remove the quote or read the file as plain text."
+)
 
 
 @dataclass
@@ -33,9 +38,10 @@ class Survey:
 def body_records(grid: Grid, survey: Survey | None = None) -> Iterator[Record]:
     """The records below the header. Files joined end to end repeat it, which is left out."""
     header_line, header = grid.header or (0, [])
+    subheaders = [record.cells for record in grid.subheaders]
     for record in grid.records():
         line, cells = record
-        if line <= header_line:
+        if line <= header_line or cells in subheaders:
             continue
         if len(header) < 2 or cells[1:] != header[1:] or tidy_name(cells[0]) != header[0].strip():
             yield record
@@ -59,8 +65,8 @@ def survey_rows(grid: Grid) -> Survey:
             )
         if len(cells) < least_cells:
             survey.oddities.remark(_SHORT_ROW, line)
-        if separator and width > 1 and _swallows_rows(separator.join(cells), separator, width):
-            survey.oddities.remark(_SWALLOWED_ROWS, line)
+        if separator and _swallows_rows(separator.join(cells), separator, grid):
+            survey.oddities.remark(_SWALLOWED_ROWS if width > 1 else _JOINED_LINES, line)
         if unused:
             unused = {n for n in unused if n >= len(cells) or is_blank(cells[n])}
         previous_width = len(cells)
@@ -78,9 +84,12 @@ def _is_split_text(cells: list[str], width: int, previous_width: int) -> bool:
     return goes_on and len(cells) != previous_width
 
 
-def _swallows_rows(text: str, separator: str, width: int) -> bool:
+def _swallows_rows(text: str, separator: str, grid: Grid) -> bool:
     """A stray quote that meets another further down makes valid CSV, with rows missing."""
-    if "\n" not in text:
+    if "\n" not in text and "\r" not in text:
         return False
-    lines = text.split("\n")
-    return f"{separator} " not in text and all(part.count(separator) == width - 1 for part in lines)
+    if grid.width == 1:
+        return True
+    is_prose = f"{separator} " in text and not grid.space_after_separator
+    lines = re.split(r"[\r\n]+", text)
+    return not is_prose and all(line.count(separator) == grid.width - 1 for line in lines)

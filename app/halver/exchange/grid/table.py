@@ -1,10 +1,13 @@
 """Turn rows of cells into a table with named columns."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from halver.exchange.formulas import restore
+from halver.exchange.grid.header import is_surely_header
 from halver.exchange.grid.layout import Grid, Record
+from halver.exchange.grid.subheaders import find_subheaders
 from halver.exchange.grid.survey import body_records, survey_rows
 from halver.exchange.names import quoted, renaming_notes, tidy_name, unique_names
 from halver.exchange.table import Guess, Row, Table, is_blank
@@ -14,6 +17,8 @@ _HEADER_CHOICES = 10
 
 
 def table_of(grid: Grid) -> Table:
+    if grid.header:
+        grid = replace(grid, subheaders=find_subheaders(grid.header, _first_rows(grid)))
     survey = survey_rows(grid)
     header = grid.header.cells if grid.header else []
     is_csv_export = grid.separator is not None and EXPORT_ID in map(tidy_name, header)
@@ -31,8 +36,13 @@ def table_of(grid: Grid) -> Table:
 
     first = list(islice(grid.records(), _HEADER_CHOICES))
     renamed = renaming_notes(names, columns) if grid.header else []
-    notes = _header_notes(grid, first[0]) + renamed + survey.oddities.notes()
+    notes = _header_notes(grid, first[0]) + _subheader_notes(grid) + renamed
+    notes += survey.oddities.notes()
     return Table(columns, notes, rows, [_header_guess(grid.header, first)])
+
+
+def _first_rows(grid: Grid) -> list[Record]:
+    return list(islice(body_records(grid), _HEADER_CHOICES))
 
 
 def _header_notes(grid: Grid, first: Record) -> list[str]:
@@ -45,7 +55,17 @@ def _header_notes(grid: Grid, first: Record) -> list[str]:
             f"The header is on line {grid.header.line}, and what is above it was skipped as "
             f"a title: {start}."
         ]
+    if not grid.subheaders and not is_surely_header(grid.header, _first_rows(grid)):
+        return [
+            f"Line {first.line} was taken as the header: {start}. "
+            "If it is a document, say that the file has no header."
+        ]
     return []
+
+
+def _subheader_notes(grid: Grid) -> list[str]:
+    lines = (record.line for record in grid.subheaders)
+    return [f"Line {line} describes the survey's columns and was skipped." for line in lines]
 
 
 def _header_guess(header: Record | None, first: list[Record]) -> Guess:
