@@ -64,6 +64,29 @@ def test_an_annotator_disputes_a_label_from_a_file(study):
     assert (study.labels(), queue(study)) == ([""], {0: [("One", "0"), ("The uploaded file", "1")]})
 
 
+@pytest.mark.parametrize("leaves", [True, False])
+def test_a_correction_of_a_files_label_outlasts_its_leads_role(study, leaves):
+    study.add_rows([("text", "keep"), ("some text", "1")], label="keep")
+    former, project = study.add_user("Former", Role.LEAD), study.project
+    study.answer(0, "0", former)
+    with study.database.write() as session:
+        if leaves:
+            members.remove(session, project, study.lead, former.id)
+        else:
+            members.change_role(session, project, study.lead, former.id, Role.ANNOTATOR)
+    study.answer(0, "0", study.add_user("One", Role.ANNOTATOR))
+    assert (study.labels(), queue(study)) == (["0"], {})
+
+
+def test_a_correction_that_its_lead_takes_back_is_a_dispute_again(study):
+    study.add_rows([("text", "keep"), ("some text", "1")], label="keep")
+    study.answer(0, "0", study.add_user("One", Role.ANNOTATOR))
+    study.answer(0, "0")
+    assert study.labels() == ["0"]
+    study.answer(0, Kind.SKIP)
+    assert (study.labels(), list(queue(study))) == ([""], [0])
+
+
 def test_an_answer_is_settled_by_the_settings_in_force_when_it_is_stored(study, pair):
     study.configure(answers_needed=2)
     loaded_earlier = study.question

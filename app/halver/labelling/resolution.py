@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver.store.answers import OPINIONS, Answer, Kind, LabelState
+from halver.store.answers import OPINIONS, Answer, Kind, Label, LabelState
 
 
 def resolve(
@@ -19,7 +20,8 @@ def resolve(
     values = {opinion.value for opinion in opinions}
     imported = next((each.value for each in reversed(standing) if each.user_id is None), None)
     # Only a lead can correct a label from a file. Anyone else just disagrees with it.
-    if imported is not None and not any(opinion.user_id in leads for opinion in opinions):
+    is_corrected = any(opinion.user_id in leads for opinion in opinions)
+    if imported is not None and not (is_corrected or _was_corrected(session, opinions, imported)):
         values.add(imported)
     if not values:
         return LabelState.OPEN, None
@@ -27,6 +29,23 @@ def resolve(
         return LabelState.DISPUTED, None
     is_enough = len(opinions) >= needed or imported in values
     return (LabelState.SETTLED if is_enough else LabelState.WAITING), values.pop()
+
+
+def _was_corrected(session: Session, opinions: Sequence[Answer], imported: str) -> bool:
+    """Whether the correction of someone who is no longer a lead still stands.
+
+    Answers do not record roles, and an archive has no members. But a label that differs from the
+    file's was set by a lead, so it stands as long as nobody who chose it has taken that back.
+    """
+    if not opinions:
+        return False
+    where = {"question_id": opinions[0].question_id, "position": opinions[0].position}
+    label = session.get(Label, where)
+    if label is None or label.value in (None, imported):
+        return False
+    ever = select(Answer.user_id).filter_by(**where, kind=Kind.LABEL, value=label.value)
+    still = {opinion.user_id for opinion in opinions if opinion.value == label.value}
+    return bool(still) and still == set(session.scalars(ever))
 
 
 def _takes_back(session: Session, opinion: Answer, decision: Answer) -> bool:

@@ -8,7 +8,7 @@ from sqlalchemy import Integer, func, select
 
 from halver.errors import ConflictError, ForbiddenError, UserError
 from halver.exchange.options import ReadOptions
-from halver.labelling import access, accounts, projects, search
+from halver.labelling import access, accounts, answers, projects, search
 from halver.labelling.importing.opened import open_file
 from halver.labelling.keeping import archive, tables
 from halver.labelling.keeping.unarchive import unarchive
@@ -78,6 +78,20 @@ def assert_comes_back(study, moved):
         assert [d.position for d in search.find(session, moved.project, "sugar").documents] == [4]
     moved.answer(4, "1")
     assert moved.labels()[4] == "1"
+
+
+def test_settling_again_keeps_corrections_decisions_and_disputes(study, moved):
+    study.add_rows([("text", "keep"), ("one", "1"), ("two", "1"), ("three", "1")], label="keep")
+    lead, ann = study.add_user("Bea", Role.LEAD), study.add_user("Ann", Role.ANNOTATOR)
+    for position, user in [(0, lead), (1, ann), (2, ann)]:
+        study.answer(position, "0", user)
+    question = study.question
+    with study.database.write() as session:
+        answers.decide(session, question, lead, 2, "0")
+    unarchive(moved.workspace, packed(study), None)
+    moved.configure(answers_needed=2)
+    moved.configure(answers_needed=1)
+    assert moved.labels() == study.labels() == ["0", "", "0"]
 
 
 def test_a_project_comes_back_whole_on_sqlite(busy_study, moved):
