@@ -1,8 +1,10 @@
 import pytest
 
-from halver.labelling import answers, copies, stopping, targets
+from halver.labelling import answers, copies, merges, stopping, targets
 from halver.store.answers import Kind
+from halver.store.sources import MergeState
 from tests.support.corpus import is_oil, stories
+from tests.support.tables import PUBMED, SCOPUS, add_tables
 
 
 def label(study, count):
@@ -132,3 +134,22 @@ def test_labels_that_were_searched_for_settle_nothing(study):
     for position in range(100):
         study.answer(position, is_oil(position))
     assert not study.task().may_stop
+
+
+def test_parting_merged_rows_restarts_the_test_and_merging_does_not(review, other_process):
+    add_tables(review, SCOPUS, PUBMED)
+    label(review, 6)
+    merges.decide(review.workspace, review.project.id, [162], MergeState.MERGED)
+    assert len(search(review).reading.sequence) >= 5
+    merges.decide(review.workspace, review.project.id, [162], MergeState.APART)
+    assert [len(search(study).reading.sequence) for study in (review, other_process)] == [0, 0]
+    label(review, 3)
+    assert len(search(other_process).reading.sequence) == 3
+
+
+def test_a_shown_column_that_parts_copies_restarts_the_test(review):
+    review.add_rows([("id", "text"), (160, stories(1)[0])])
+    label(review, 6)
+    assert len(search(review).reading.sequence) == 6
+    copies.show_columns(review.workspace, review.project.id, ["id"], may_lose_labels=True)
+    assert len(search(review).reading.sequence) == 0
