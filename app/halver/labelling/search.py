@@ -29,8 +29,10 @@ class Matches(NamedTuple):
 
 
 def index_terms(text: str) -> list[str]:
-    terms = dict.fromkeys(token[:_LONGEST_TERM] for token in tokens(_without_accents(text)))
-    return list(terms)[:_MOST_TERMS]
+    words = tokens(_without_accents(text))
+    if max(map(len, words), default=0) > _LONGEST_TERM:
+        words = [word[:_LONGEST_TERM] for word in words]
+    return list(dict.fromkeys(words))[:_MOST_TERMS]
 
 
 def query_words(query: str) -> list[str]:

@@ -1,9 +1,11 @@
 """Connections and transactions."""
 
 import sqlite3
-import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
+from itertools import count
+from pathlib import Path
+from typing import cast
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
@@ -11,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from halver.errors import UserError
 from halver.settings import Settings
+from halver.store.write_turns import WriteTurns
 
 # A machine that vanishes closes no connection, and the system would wait for it for hours.
 _POSTGRES_OPTIONS = {
@@ -20,6 +23,16 @@ _POSTGRES_OPTIONS = {
     "keepalives_count": 4,
     "tcp_user_timeout": 40_000,
 }
+
+# Bulk work empties SQLite's log long before it is so full that a person's commit has to.
+_BULK_WRITES_PER_CHECKPOINT = 16
+_SQLITE_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "wal_autocheckpoint=8000",
+    f"journal_size_limit={64 << 20}",
+)
 
 
 def database_url(settings: Settings) -> URL:
@@ -48,10 +61,9 @@ class Database:
             hide_parameters=True,  # errors reach the log, and parameters are users' texts
         )
         self._writer = self.engine.execution_options(halver_writes=True)
-        self._turn: AbstractContextManager[object] = nullcontext()
+        self._turns = WriteTurns(Path(str(url.database))) if self.is_sqlite else None
+        self._bulk_writes = count(1)
         if self.is_sqlite:
-            # Threads queue here, since SQLite makes a waiting writer sleep and poll.
-            self._turn = threading.Lock()
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
 
@@ -62,13 +74,38 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction, which is on disk when the block ends. Never nest two."""
-        with self._turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
+        turn = self._turns.urgent() if self._turns else nullcontext()
+        with turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    @contextmanager
+    def write_bulk(self) -> Iterator[Session]:
+        """One of many short transactions that nobody waits for. Every `write` goes first.
+
+        It is sure to be on disk only once a later `write` has ended.
+        """
+        if self._turns is None:
+            with self.write() as session:
+                yield session
+            return
+        with self._writer.connect() as connection:
+            driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+            driver.execute("PRAGMA synchronous=NORMAL")
+            try:
+                with self._turns.bulk(), Session(connection) as session, session.begin():
+                    yield session
+            except BaseException:
+                connection.invalidate()  # so that no answer is ever written with this setting
+                raise
+            driver.execute("PRAGMA synchronous=FULL")
+            if next(self._bulk_writes) % _BULK_WRITES_PER_CHECKPOINT == 0:
+                with suppress(sqlite3.Error):  # as SQLite does: the next write meets the same fault
+                    driver.execute("PRAGMA wal_checkpoint(PASSIVE)").close()
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `_begin_sqlite` starts transactions, not the driver
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in _SQLITE_PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -1,9 +1,21 @@
 """A project's documents, in upload order."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index, LargeBinary, UniqueConstraint, select, text, update
+from sqlalchemy import (
+    JSON,
+    ForeignKey,
+    Index,
+    LargeBinary,
+    UniqueConstraint,
+    column,
+    insert,
+    select,
+    table,
+    text,
+    update,
+)
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from halver.store.base import Base
@@ -54,6 +66,12 @@ def batches(positions: Iterable[int]) -> Iterator[list[int]]:
     """Few enough at a time to be bound as parameters."""
     listed = list(positions)
     return (listed[start : start + _BATCH] for start in range(0, len(listed), _BATCH))
+
+
+def add(session: Session, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Their cells are JSON text already, so that the transaction does not last for its making."""
+    untyped = table(Document.__tablename__, *map(column, rows[0]))
+    session.connection().execute(insert(untyped), rows)
 
 
 def at_positions(session: Session, project: Project, positions: Iterable[int]) -> list[Document]:

@@ -1,9 +1,10 @@
 """The second reading of the files. Rows go in out of sight, then one transaction shows them all."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
@@ -19,9 +20,10 @@ from halver.store.projects import Project
 from halver.store.sources import SourceFile
 
 # Short transactions, since on SQLite an answer waits for each one.
-_BATCH_ROWS = 500
-_BATCH_CHARACTERS = 300_000
+_BATCH_ROWS = 200
+_BATCH_CHARACTERS = 60_000
 _CHANGED = "The file changed while it was being read."
+_SIZED = str, bytes
 
 Values = dict[str, Any]
 
@@ -33,14 +35,16 @@ def store_rows(
     survey: Survey,
     report: Callable[[Session, float], None],
 ) -> None:
-    stored = 0
+    stored = reported = 0
     for batch in in_batches(_documents(project, files, survey)):
         terms = [search.index_terms(document["text"]) for document in batch]
-        with database.write() as session:
-            session.connection().execute(insert(Document), batch)
+        stored += len(batch)
+        with database.write_bulk() as session:
+            documents.add(session, batch)
             search_index.add(session, project.id, batch[0]["position"], terms)
-            stored += len(batch)
-            report(session, stored / survey.size)
+            if (percent := 100 * stored // survey.size) > reported:
+                report(session, percent / 100)
+                reported = percent
 
 
 def mark_copies(database: Database, project: Project) -> dict[int, int]:
@@ -49,7 +53,7 @@ def mark_copies(database: Database, project: Project) -> dict[int, int]:
         found = copies.work_out(session, project)
     new = {copy: original for copy, original in found.items() if copy >= project.document_count}
     for batch in documents.batches(new):
-        with database.write() as session:
+        with database.write_bulk() as session:
             documents.set_originals(session, project, {copy: new[copy] for copy in batch})
     return new
 
@@ -72,7 +76,7 @@ def discard_unpublished(database: Database, project: Project) -> None:
     """Remove what an unfinished import left, last rows first."""
     last = select(func.max(Document.position)).filter_by(project_id=project.id)
     while True:
-        with database.write() as session:
+        with database.write_bulk() as session:
             stop = session.scalar(last)
             if stop is None or stop < project.document_count:
                 return
@@ -89,13 +93,22 @@ def in_batches(rows: Iterable[Values]) -> Iterator[list[Values]]:
     characters = 0
     for row in rows:
         batch.append(row)
-        texts = [*row.values(), *row.get("cells", {}).values()]
-        characters += sum(len(text) for text in texts if isinstance(text, str | bytes)) // 2
+        characters += _characters(row) // 2  # a document holds its text twice
         if len(batch) == _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:
         yield batch
+
+
+def _characters(row: Values) -> int:
+    found = 0
+    for value in row.values():
+        if isinstance(value, _SIZED):
+            found += len(value)
+        elif isinstance(value, dict):
+            found += _characters(value)
+    return found
 
 
 def _documents(project: Project, files: Sequence[OpenedFile], survey: Survey) -> Iterator[Values]:
@@ -113,7 +126,7 @@ def _documents(project: Project, files: Sequence[OpenedFile], survey: Survey) ->
                 "halver_id": halver_id or survey.made_id(position),
                 "fingerprint": fingerprint(row, text, choice),
                 "text": text,
-                "cells": row.cells,
+                "cells": json.dumps(row.cells),
             }
             index += 1
         if index != end:

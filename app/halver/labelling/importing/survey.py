@@ -1,8 +1,8 @@
 """The first reading of the files. It finds every fault and repeated id before a row is stored."""
 
 import hashlib
+import re
 import sys
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -14,7 +14,6 @@ from sqlalchemy.orm import Session
 from halver.errors import UserError
 from halver.exchange.columns import ColumnChoice, is_title_only, shown_text
 from halver.exchange.table import Row, cell_text
-from halver.labelling import typed_text
 from halver.labelling.importing.label_values import FoundValues
 from halver.labelling.importing.opened import OpenedFile, naming
 from halver.store.documents import Document
@@ -23,6 +22,8 @@ from halver.store.projects import Project
 LONGEST_ID = 255
 _MADE_ID = "halver-"
 _NO_HASH = bytes(16)
+# A control character, half of a surrogate pair, or a step "." or ".." of a path.
+_UNFIT_FOR_ADDRESS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]|(?<![^/])\.\.?(?![^/])")
 
 
 @dataclass
@@ -57,13 +58,7 @@ def fingerprint(row: Row, text: str, choice: ColumnChoice) -> bytes | None:
 
 def is_usable_id(given: str) -> bool:
     """Whether a web address can carry it."""
-    return bool(
-        given.strip()
-        and len(given) <= LONGEST_ID
-        and typed_text.is_storable(given)
-        and not any(unicodedata.category(character) == "Cc" for character in given)
-        and not {".", ".."} & set(given.split("/"))
-    )
+    return bool(given.strip() and len(given) <= LONGEST_ID and not _UNFIT_FOR_ADDRESS.search(given))
 
 
 def own_id(row: Row, choice: ColumnChoice) -> str | None:

@@ -1,0 +1,51 @@
+import threading
+
+import pytest
+from sqlalchemy import func, select, text
+
+from halver.store.projects import Project
+from halver.store.write_turns import WriteTurns
+
+_FULL = 2
+
+
+def test_bulk_work_of_another_process_waits_for_an_urgent_writer(tmp_path):
+    ours, theirs = (WriteTurns(tmp_path / "halver.sqlite") for _ in range(2))
+    order = []
+
+    def bulk():
+        with theirs.bulk():
+            order.append("bulk")
+
+    waiting = threading.Thread(target=bulk)
+    with ours.urgent():
+        waiting.start()
+        waiting.join(0.1)
+        order.append("urgent")
+    waiting.join()
+    assert order == ["urgent", "bulk"]
+
+
+def test_a_bulk_write_is_all_or_nothing(workspace):
+    with workspace.database.write_bulk() as session:
+        session.add(Project(name="kept"))
+    with pytest.raises(KeyboardInterrupt), workspace.database.write_bulk() as session:
+        session.add(Project(name="lost"))
+        session.flush()
+        raise KeyboardInterrupt
+    with workspace.database.read() as session:
+        assert session.scalars(select(Project.name)).all() == ["kept"]
+
+
+@pytest.mark.backend("sqlite")
+def test_answers_reach_the_disk_however_a_bulk_write_has_ended(workspace):
+    def synchronous():
+        with workspace.database.write() as session:
+            return session.scalar(text("PRAGMA synchronous"))
+
+    with workspace.database.write_bulk() as session:
+        session.scalar(select(func.count(Project.id)))
+    assert synchronous() == _FULL
+    with pytest.raises(ZeroDivisionError), workspace.database.write_bulk():
+        raise ZeroDivisionError
+    assert synchronous() == _FULL
