@@ -128,7 +128,7 @@ class _Unpacking:
         for batch in storing.in_batches(rows):
             is_documents = table.name == "documents"
             terms = [search.index_terms(row["text"]) for row in batch if is_documents]
-            with self._database.write() as session:
+            with self._database.write_bulk() as session:
                 if "id" in table.c:
                     for row in batch:  # one by one, since a row may refer to the one before it
                         old_id, own = row.pop("id"), self._with_own_ids(table, row, references)
