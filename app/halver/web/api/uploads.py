@@ -10,9 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.exchange.options import ReadOptions
 from halver.labelling.importing import intake, uploads
+from halver.labelling.importing.first_look import Preview
 from halver.labelling.importing.opened import naming
 from halver.labelling.importing.plan import FilePlan, LabelPlan, Plan
-from halver.labelling.importing.previews import Preview, Previews
+from halver.labelling.importing.previews import Previews
 from halver.labelling.questions import QuestionSettings
 from halver.store.imports import Import, ImportState
 from halver.store.people import User

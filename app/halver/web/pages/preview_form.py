@@ -12,9 +12,10 @@ from halver.exchange.columns import ColumnChoice
 from halver.exchange.guessing import is_title
 from halver.exchange.options import ReadOptions
 from halver.labelling.importing import label_values
+from halver.labelling.importing.first_look import Preview
 from halver.labelling.importing.opened import naming
 from halver.labelling.importing.plan import LabelPlan, Plan
-from halver.labelling.importing.previews import Preview, Previews
+from halver.labelling.importing.previews import Previews
 from halver.store.classes import YES_AND_NO, Classes
 from halver.store.projects import Question
 
