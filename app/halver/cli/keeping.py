@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from halver.cli.export import open_project, write
-from halver.cli.shared import ProjectName, open_workspace, progress_bars
+from halver.cli.output import write
+from halver.cli.shared import ProjectName, open_project, open_workspace, progress_bars
 from halver.errors import NotFoundError
 
 if TYPE_CHECKING:

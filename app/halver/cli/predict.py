@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from halver.cli.export import Output, open_project, write
-from halver.cli.shared import progress_bars
+from halver.cli.output import Output, chosen_format, write
+from halver.cli.shared import open_project, progress_bars
 from halver.errors import UserError
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ def predict(
     output: Output = None,
 ) -> None:
     """Write a file's rows with a model's verdict and score. Nothing is added to a project."""
-    from halver.exchange.writers import WRITERS
     from halver.labelling import new_texts
     from halver.learning.text_model import TextModel
 
@@ -42,8 +41,7 @@ def predict(
         chosen = _of_project(project, question, audit)
     else:
         raise UserError("Give either --project, or --model with a downloaded model file.")
-    ending = output.suffix[1:].lower() if output else None
-    file_format = (file_format or (ending if ending in WRITERS else None) or "csv").lower()
+    file_format = chosen_format(file_format, output)
     with progress_bars() as bars:
         bar = bars.add_task("Labelling the rows", total=None)
         if output is None:

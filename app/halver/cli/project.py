@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from halver.cli.export import Where, open_project
-from halver.cli.shared import ProjectName
+from halver.cli.shared import ProjectName, Where, open_project
 from halver.errors import UserError
 
 if TYPE_CHECKING:
@@ -100,10 +99,11 @@ def merge(
     from halver.store.sources import MergeState
 
     if ids or not everything:
-        return _decide(project, ids, MergeState.MERGED)
-    count, lost = merges.merge_likely(*open_project(project))
-    print(f"Merged: {count:,}.")
-    return _tell_lost(lost)
+        _decide(project, ids, MergeState.MERGED)
+    else:
+        count, lost = merges.merge_likely(*open_project(project))
+        print(f"Merged: {count:,}.")
+        _tell_lost(lost)
 
 
 @app.command()

@@ -8,8 +8,13 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from halver.labelling.workspace import Workspace
+    from halver.store.projects import Project
 
 ProjectName = Annotated[str, typer.Option("--project", help="The project's name.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(help="Only rows such as source=web or 'year>=2020'. Repeat it for several."),
+]
 
 
 def open_workspace() -> "Workspace":
@@ -17,6 +22,14 @@ def open_workspace() -> "Workspace":
     from halver.settings import load_settings
 
     return Workspace(load_settings())
+
+
+def open_project(name: str) -> tuple["Workspace", "Project"]:
+    from halver.labelling import projects
+
+    workspace = open_workspace()
+    with workspace.database.read() as session:
+        return workspace, projects.named(session, name)
 
 
 def progress_bars() -> "Progress":
