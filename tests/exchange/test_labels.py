@@ -1,12 +1,13 @@
 import pytest
 
 from halver.errors import UserError
-from halver.exchange.labels import label_text, read_label, yes_or_no
+from halver.exchange.labels import label_text, yes_or_no
 from halver.exchange.table import Row
 
 
 def label(value):
-    return read_label(Row(7, {"verdict": value}), "verdict")
+    text = label_text(Row(7, {"verdict": value}), "verdict")
+    return text and (yes_or_no(text) or "neither")
 
 
 @pytest.mark.parametrize("value", ["1", "1.0", "1,00", 1, 1.0, True, " YES ", "+", ["Included"]])
@@ -25,14 +26,8 @@ def test_blank(value):
 
 
 @pytest.mark.parametrize("value", ["-1", -1, "2", "10", "0.5", "maybe"])
-def test_anything_else_is_refused(value):
-    with pytest.raises(UserError, match=r"^Line 7 has .* takes only 1 or 0, yes or no"):
-        label(value)
-
-
-def test_refusal_shows_the_value():
-    with pytest.raises(UserError, match='"maybe" in the label column "verdict"'):
-        label("maybe")
+def test_anything_else_is_left_for_the_caller_to_map(value):
+    assert label(value) == "neither"
 
 
 @pytest.mark.parametrize(
@@ -46,7 +41,3 @@ def test_raw_label_is_unwrapped(value, text):
 def test_several_labels_name_their_line():
     with pytest.raises(UserError, match=r"^Line 7 has several labels"):
         label_text(Row(7, {"verdict": ["a", "b"]}), "verdict")
-
-
-def test_other_words_are_left_for_the_caller_to_map():
-    assert [yes_or_no(word) for word in ("Include", "0.0", "maybe", "-1")] == ["1", "0", None, None]

@@ -69,17 +69,3 @@ def are_opposites(one: str, other: str) -> bool:
     """Whether these are the two words of one usual pair, such as `pos` and `neg`."""
     pair = one.casefold(), other.casefold()
     return pair in _PAIRS or pair[::-1] in _PAIRS
-
-
-def read_label(row: Row, column: str) -> Literal["1", "0"] | None:
-    """The row's label as 1 or 0, or None where it has none."""
-    text = label_text(row, column)
-    if text is None:
-        return None
-    if label := yes_or_no(text):
-        return label
-    raise UserError(
-        f"Line {row.line} has {quoted(text)} in the label column {quoted(column)}, which takes "
-        "only 1 or 0, yes or no, true or false, + or −, include or exclude, relevant or "
-        "irrelevant, positive or negative, or an empty cell."
-    )

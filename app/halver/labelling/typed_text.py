@@ -3,11 +3,11 @@
 import unicodedata
 
 from halver.errors import UserError
+from halver.exchange.table import storable
 
 
 def is_storable(text: str) -> bool:
-    """Postgres refuses NUL, and half of a surrogate pair is not valid in UTF-8."""
-    return not any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text)
+    return storable(text) == text
 
 
 def free_text(text: str, what: str, limit: int) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +10,10 @@ import numpy as np
 
 from halver.errors import UserError
 from halver.exchange.columns import choose_columns, is_title_only, shown_text
-from halver.exchange.labels import read_label
+from halver.exchange.labels import yes_or_no
 from halver.exchange.names import listing, quoted
 from halver.exchange.readers import open_table
-from halver.exchange.table import Cell, Row, cell_text, is_blank
+from halver.exchange.table import Cell, cell_text, is_blank
 from halver.learning.arrays import Flags
 
 
@@ -40,7 +39,7 @@ class LabelledFile:
         if positive is not None:
             return [positive]
         counts = Counter(name for label in self.labels for name in label)
-        verdicts = {name: _verdict(name) for name in counts}
+        verdicts = {name: yes_or_no(name) for name in counts}
         yes = [name for name, verdict in verdicts.items() if verdict == "1"]
         if len(counts) < 2:
             raise UserError("The label column needs examples of two classes.")
@@ -57,7 +56,7 @@ class LabelledFile:
         """One class for each document, out of three or more that are not all yes or no."""
         names = {name for label in self.labels for name in label}
         is_single = all(len(label) == 1 for label in self.labels)
-        return is_single and len(names) > 2 and any(_verdict(name) is None for name in names)
+        return is_single and len(names) > 2 and any(yes_or_no(name) is None for name in names)
 
     def classes(self) -> list[str]:
         """Each document's one class."""
@@ -120,9 +119,3 @@ def _classes(label: list[str]) -> set[str]:
     """A name such as "grain; wheat" counts both whole and in parts."""
     parts = [part for name in label for part in (name, *re.split(r"[;|,]", name))]
     return {part.strip().casefold() for part in parts}
-
-
-def _verdict(name: str) -> str | None:
-    with suppress(UserError):
-        return read_label(Row(0, {"": name}), "")
-    return None

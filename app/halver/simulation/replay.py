@@ -30,8 +30,7 @@ def replay(run: Run, name: str, method: Method) -> Curve:
             student.teach([Label(row, bool(run.truth[row]), queried=True) for row in batch])
             asked += batch
         points.append(_measure(run, student.scores(), asked))
-    values = {metric: np.array([[point[metric] for point in points]]) for metric in points[0]}
-    return Curve(checkpoints, values)
+    return Curve.of_points(checkpoints, points)
 
 
 def _measure(run: Run, scores: Floats, asked: list[int]) -> Mapping[str, float]:

@@ -49,8 +49,7 @@ def replay(run: ClassRun, method: str) -> Curve:
             for row in batch:
                 learner.teach(row, str(run.truth[row]))
         points.append(_measure(run, learner))
-    values = {metric: np.array([[point[metric] for point in points]]) for metric in points[0]}
-    return Curve(checkpoints, values)
+    return Curve.of_points(checkpoints, points)
 
 
 def _measure(run: ClassRun, learner: ManyClassLearner) -> dict[str, float]:
