@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.estimates import audits, reviews, transduction
 from benchmarks.estimates.replays import Replays
+from benchmarks.tables import print_table
 
 TABLES = {
     "audits": (audits.table, 200),
@@ -27,12 +28,10 @@ def main() -> None:
     replays = Replays(args.corpora, args.scratch)
     for name in args.only:
         table, runs = TABLES[name]
-        print(f"\n## {name}\n")
+        print(f"## {name}\n")
         with threadpool_limits(1):
-            for number, cells in enumerate(table(replays, runs)):
-                print("|", " | ".join(cells), "|", flush=True)
-                if number == 0:
-                    print("| --- " * len(cells) + "|")
+            lines = table(replays, runs)
+            print_table(next(lines), lines)
 
 
 if __name__ == "__main__":

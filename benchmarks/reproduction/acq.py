@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from sklearn.svm import SVC
 
 from benchmarks.reproduction.bench import HARD_MARGIN_C, Bench
-from benchmarks.reproduction.report import percent, print_table
+from benchmarks.tables import percent, print_table
 from halver.learning.arrays import Floats
 from halver.learning.svm import SvmSettings, fit
 from halver.simulation.kernels import MatrixKernel

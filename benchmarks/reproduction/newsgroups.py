@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from benchmarks.reproduction.bench import Bench, ByTopic, averaged
-from benchmarks.reproduction.report import percent, print_table
+from benchmarks.tables import percent, print_table
 from halver.learning.learner import Label
 from halver.learning.strategies.margins import Ratio
 from halver.learning.strategies.simple import Simple

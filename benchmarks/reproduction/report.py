@@ -1,23 +1,12 @@
-"""Prints figures as Markdown tables, and plots curves side by side."""
+"""Shows learning curves, as tables and side by side."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from matplotlib.figure import Figure
 
-from halver.learning.arrays import Floats
+from benchmarks.tables import percent, print_table
 from halver.simulation.plot import draw_curves, panels
-from halver.simulation.results import Curve, half_width
-
-
-def percent(runs: Floats) -> str:
-    """The mean of the runs and its 95% interval."""
-    return f"{100 * runs.mean():.1f} ± {100 * half_width(runs):.1f}"
-
-
-def print_table(header: Sequence[object], lines: Iterable[Sequence[object]]) -> None:
-    for cells in (header, ["---"] * len(header), *lines):
-        print("| " + " | ".join(map(str, cells)) + " |")
-    print(flush=True)
+from halver.simulation.results import Curve
 
 
 def print_curves(curves: Mapping[str, Curve], metric: str, counts: Sequence[int]) -> None:

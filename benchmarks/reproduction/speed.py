@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
 from benchmarks.reproduction.bench import HARD_MARGIN_C, Bench
-from benchmarks.reproduction.report import print_table
+from benchmarks.tables import print_table
 from halver.learning.arrays import Flags, Floats
 from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from benchmarks.reproduction.bench import Bench, averaged
-from benchmarks.reproduction.report import percent, print_curves, print_table, side_by_side
+from benchmarks.reproduction.report import print_curves, side_by_side
+from benchmarks.tables import percent, print_table
 from halver.simulation import Results
 from halver.simulation.results import Curve
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.reproduction.report import percent, print_table
+from benchmarks.tables import percent, print_table
 from benchmarks.teams.recipe import margin_sampling
 from benchmarks.teams.sample import Sample
 from halver.simulation import Plan, simulate_classes

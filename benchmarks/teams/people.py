@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.reproduction.report import percent, print_table
+from benchmarks.tables import percent, print_table
 from benchmarks.teams.sample import Sample
 from halver.learning.strategies import DEFAULT_STRATEGY
 from halver.simulation import Plan, simulate

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.corpora import load
-from benchmarks.reproduction.report import print_table
+from benchmarks.tables import print_table
 from halver.learning.corpus import text_kernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.many_classes import ManyClassLearner
