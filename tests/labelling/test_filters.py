@@ -34,7 +34,7 @@ def test_conditions_compare_as_a_person_would(study):
             (["tags="], [1, 2, 3, 4]),
         ]:
             conditions = filters.parsed(written, project.columns)
-            assert filters.matching(session, project, conditions) == expected, written
+            assert list(filters.matching(session, project, conditions)) == expected, written
         assert [d.position for d in search.find(session, project, "oil", [3, 4]).documents] == [4]
 
 
@@ -69,4 +69,4 @@ def test_files_may_spell_a_column_or_a_date_differently(study):
     with study.database.read() as session:
         for written in ("date<=2024-03-31", "Date<=2024-9-30"):
             conditions = filters.parsed([written], project.columns)
-            assert filters.matching(session, project, conditions) == [0, 2]
+            assert list(filters.matching(session, project, conditions)) == [0, 2]

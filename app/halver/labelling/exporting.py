@@ -16,8 +16,8 @@ from halver.labelling.workspace import Workspace
 from halver.store import documents, filters
 from halver.store.answers import OPINIONS, Vote
 from halver.store.classes import YES
-from halver.store.documents import Document
-from halver.store.filters import Conditions
+from halver.store.filters import Conditions, includes
+from halver.store.pacing import paced
 from halver.store.people import User
 from halver.store.projects import Project, Question
 
@@ -59,10 +59,10 @@ def export(
         positions = filters.matching(session, project, scope.conditions)
         if scope.positives:
             values = decided[_sought(session, project, scope.question).key]
-            positions = [position for position in positions if values.get(position) == YES]
+            positions = [p for p in sorted(values) if values[p] == YES and includes(positions, p)]
         elif not everything:
             answered = set().union(*decided.values(), *(given for _, given in opinions))
-            positions = [position for position in positions if position in answered]
+            positions = [p for p in sorted(answered) if includes(positions, p)]
     verdicts = [Verdicts(workspace, question) if everything else None for question in asked]
 
     added = [questions.ID_COLUMN]
@@ -89,13 +89,12 @@ def with_results(
     results: Callable[[int], list[Cell]],
 ) -> Iterator[list[Cell]]:
     """Each row as it was uploaded, then its id and its results."""
-    query = select(Document.position, Document.halver_id, Document.cells)
-    query = query.filter_by(project_id=project.id).order_by(Document.position)
+    columns = project.columns
     for batch in documents.batches(positions):
         with workspace.database.read() as session:  # never held open while a download crawls
-            found = session.execute(query.where(Document.position.in_(batch))).all()
+            found = documents.uploaded(session, project, sorted(batch))
         for position, halver_id, cells in found:
-            yield [*map(cells.get, project.columns), halver_id, *results(position)]
+            yield [*map(cells.get, columns), halver_id, *results(position)]
 
 
 def beside(
@@ -119,7 +118,7 @@ def written(
     stem: str, file_format: str, columns: Sequence[str], rows: Iterable[Sequence[Cell]]
 ) -> Export:
     writer = WRITERS[file_format]
-    chunks = writer.write(columns, rows)
+    chunks = writer.write(columns, paced(rows))
     first = list(islice(chunks, 1))  # now, while a writer's refusal can still reach the user
     return Export(f"{stem}.{file_format}", writer.media_type, chain(first, chunks))
 

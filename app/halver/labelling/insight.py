@@ -43,13 +43,8 @@ def timeline(workspace: Workspace, question: Question) -> Timeline:
 
 
 def changes(workspace: Workspace, question: Question) -> list[Change]:
-    found: list[Change] = []
-    for count in range(1, REMEMBERED + 1):  # a fit at a time, so that nobody waits long to label
-        with workspace.selection.model(question) as model, workspace.database.read() as session:
-            found = stopping.changes(session, question, model, count)
-        if len(found) < count:
-            break
-    return found
+    with workspace.selection.model(question) as model, workspace.database.read() as session:
+        return stopping.changes(session, question, model, REMEMBERED)
 
 
 def search(workspace: Workspace, question: Question) -> stopping.Search:

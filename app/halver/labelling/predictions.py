@@ -9,9 +9,10 @@ from halver.errors import UserError
 from halver.labelling import targets
 from halver.labelling.workspace import Workspace
 from halver.store.documents import Document
+from halver.store.pacing import paced
 from halver.store.projects import Question
 
-_BATCH = 5000
+_BATCH = 1000
 
 
 class Verdict(NamedTuple):
@@ -24,7 +25,7 @@ class Verdicts:
     """By a model of all labels so far. Empty without one, and outside the question's rows."""
 
     def __init__(self, workspace: Workspace, question: Question) -> None:
-        self._classes, self._found = question.classes, None
+        self._found = None
         if not question.project.document_count:
             return
         with workspace.database.read() as session:
@@ -35,12 +36,13 @@ class Verdicts:
                 self._found = model.predict(threshold or 0)
             except ArithmeticError as error:
                 raise UserError(f"The model could not be fitted: {error}.") from error
+        self._labels = [*map(question.classes.exported, self._found.values if self._found else ())]
 
     def __getitem__(self, position: int) -> Verdict:
         if self._found is None or not self._covered[position]:
             return Verdict(None, None)
-        values, choices, scores = self._found
-        return Verdict(self._classes.exported(values[choices[position]]), written(scores[position]))
+        _, choices, scores = self._found
+        return Verdict(self._labels[choices.item(position)], written(scores.item(position)))
 
 
 def written(score: float) -> float:
@@ -57,7 +59,7 @@ def by_id(workspace: Workspace, question: Question) -> Iterator[tuple[str, Verdi
             last = min(start + _BATCH, project.document_count) - 1
             batch = ids.where(Document.position.between(start, last)).order_by(Document.position)
             with workspace.database.read() as session:
-                rows = session.execute(batch).all()
-            yield from ((halver_id, verdicts[position]) for position, halver_id in rows)
+                rows = session.connection().execute(batch).all()
+            yield from ((halver_id, verdicts[position]) for position, halver_id in paced(rows))
 
     return stream()

@@ -1,5 +1,8 @@
 """Who may filter by what, and limiting a question to some of the rows."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
@@ -19,14 +22,14 @@ def columns_for(session: Session, user: User, project: Project) -> list[str]:
     return project.columns if is_lead else project.shown_columns
 
 
-def rows_of(session: Session, question: Question, conditions: Conditions) -> list[int] | None:
+def rows_of(session: Session, question: Question, conditions: Conditions) -> Sequence[int] | None:
     """The question's rows that meet the conditions. None where nothing narrows them."""
-    found = [
-        set(filters.matching(session, question.project, each))
-        for each in (question.row_filter, conditions)
-        if each
-    ]
-    return sorted(set.intersection(*found)) if found else None
+    given = [each for each in (question.row_filter, conditions) if each]
+    found = [filters.matching(session, question.project, each) for each in given]
+    if len(found) < 2:
+        return found[0] if found else None
+    both: list[int] = np.intersect1d(found[0], found[1], assume_unique=True).tolist()
+    return both
 
 
 def limit(database: Database, question: Question, conditions: Conditions) -> int:

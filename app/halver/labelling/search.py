@@ -3,15 +3,16 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
 from halver.learning.tokens import pieces, tokens
-from halver.store import documents, search_index
+from halver.store import documents, filters, search_index
 from halver.store.documents import Document
+from halver.store.pacing import paced
 from halver.store.projects import Project
 from halver.store.search_index import Term
 
@@ -40,21 +41,25 @@ def query_words(query: str) -> list[str]:
 
 
 def find(
-    session: Session, project: Project, query: str, among: Collection[int] | None = None
+    session: Session, project: Project, query: str, among: Sequence[int] | None = None
 ) -> Matches:
-    """Documents with every word of the query. From three letters on, a word may go on longer."""
+    """Documents with every word of the query. From three letters on, a word may go on longer.
+
+    `among` is in rising order.
+    """
     terms = [Term(term, len(term) >= 3) for term in index_terms(query)]
     if not terms:
         return Matches([], False)
-    allowed = None if among is None else set(among)
-    hits = (p for p in _positions(session, project, terms) if allowed is None or p in allowed)
+    everywhere = paced(_positions(session, project, terms))
+    hits = (p for p in everywhere if among is None or filters.includes(among, p))
     positions = list(islice(hits, MOST_MATCHES + 1))
     found = documents.at_positions(session, project, positions[:MOST_MATCHES])
     words = query_words(_without_accents(query))
     # A copy stands in where its original lacks the words, or lies outside the filter.
     groups = {d.copy_of: d for d in reversed(found) if d.copy_of is not None}
     groups |= {d.position: d for d in found if d.copy_of is None}
-    best = sorted(groups.values(), key=lambda d: (-_relevance(d.text, words), d.position))
+    relevance = {d.position: _relevance(d.text, words) for d in paced(groups.values())}
+    best = sorted(groups.values(), key=lambda d: (-relevance[d.position], d.position))
     return Matches(best, len(positions) > MOST_MATCHES)
 
 

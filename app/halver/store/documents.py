@@ -1,6 +1,8 @@
 """A project's documents, in upload order."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import (
@@ -8,7 +10,9 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     LargeBinary,
+    Text,
     UniqueConstraint,
+    cast,
     column,
     insert,
     select,
@@ -24,6 +28,9 @@ from halver.store.projects import Project
 _BATCH = 500
 _IS_COPY = text("copy_of IS NOT NULL")
 _IS_BLANK = text("text = ''")
+
+Uploaded = tuple[int, str, dict[str, Any]]
+"""A row's position, id and cells."""
 
 
 class Document(Base):
@@ -64,8 +71,8 @@ class Document(Base):
 
 def batches(positions: Iterable[int]) -> Iterator[list[int]]:
     """Few enough at a time to be bound as parameters."""
-    listed = list(positions)
-    return (listed[start : start + _BATCH] for start in range(0, len(listed), _BATCH))
+    remaining = iter(positions)
+    return iter(lambda: list(islice(remaining, _BATCH)), [])
 
 
 def add(session: Session, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -89,6 +96,18 @@ def at_positions(session: Session, project: Project, positions: Iterable[int]) -
 def texts(session: Session, project: Project, start: int, stop: int) -> list[str]:
     query = select(Document.text).filter_by(project_id=project.id).order_by(Document.position)
     return list(session.scalars(query.where(Document.position.between(start, stop - 1))))
+
+
+def uploaded(session: Session, project: Project, positions: Sequence[int]) -> list[Uploaded]:
+    """One batch of rows. Their positions are in rising order."""
+    first, last = positions[0], positions[-1]
+    is_run = last - first + 1 == len(positions)
+    wanted = Document.position.between(first, last) if is_run else Document.position.in_(positions)
+    query = select(Document.position, Document.halver_id, cast(Document.cells, Text))
+    query = query.where(Document.project_id == project.id, wanted).order_by(Document.position)
+    rows = session.connection().execute(query).all()
+    cells = json.loads(f"[{','.join(row[2] for row in rows)}]")  # far quicker than one by one
+    return [(row[0], row[1], each) for row, each in zip(rows, cells, strict=True)]
 
 
 def copies(session: Session, project: Project) -> dict[int, int]:

@@ -8,17 +8,19 @@ import json
 import operator
 import re
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
-from halver.store.documents import Document
+from halver.store import documents
+from halver.store.pacing import paced
 from halver.store.projects import Project
 
 Conditions = Sequence[Mapping[str, str]]
@@ -26,6 +28,7 @@ Conditions = Sequence[Mapping[str, str]]
 TESTS = {"=": "is", "!=": "is not", "~": "contains", ">=": "is at least", "<=": "is at most"}
 MOST_CONDITIONS = 50
 
+_REPEATING = str, int
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.ASCII)
 _DATE = re.compile(r"\d{4}[-/]\d{0,2}([-/]|$)", re.ASCII)
 
@@ -68,21 +71,26 @@ def parsed(written: Sequence[str], columns: Sequence[str]) -> list[dict[str, str
     return checked(conditions, columns)
 
 
-def matching(session: Session, project: Project, conditions: Conditions) -> list[int]:
+def matching(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
     """The positions of the rows that meet every condition, in rising order.
 
     Several "is" conditions on one column are alternatives.
     """
     if not conditions:
-        return list(range(project.document_count))
+        return range(project.document_count)
     found = _remembered(project.cache_key, project.corpus_version, json.dumps(conditions))
     if not found:
         meets = _predicate(conditions)
-        query = select(Document.position, Document.cells).filter_by(project_id=project.id)
-        query = query.where(Document.position < project.document_count).order_by(Document.position)
-        rows = session.execute(query.execution_options(yield_per=1000))
-        found.append(array("i", (position for position, cells in rows if meets(cells))))
-    return found[0].tolist()
+        batches = documents.batches(range(project.document_count))
+        rows = paced(chain.from_iterable(documents.uploaded(session, project, b) for b in batches))
+        found.append(array("i", (position for position, _, cells in rows if meets(cells))))
+    return found[0]
+
+
+def includes(positions: Sequence[int], position: int) -> bool:
+    """Whether it is among those that `matching` gave."""
+    place = bisect_left(positions, position)
+    return place < len(positions) and positions[place] == position
 
 
 @lru_cache(maxsize=16)
@@ -96,18 +104,25 @@ def _predicate(conditions: Conditions) -> Callable[[Mapping[str, Any]], bool]:
     for condition in conditions:
         wanted[condition["column"], condition.get("test", "=")].append(_plain(condition["value"]))
 
+    checks = [(column, _check(test, values)) for (column, test), values in wanted.items()]
+
     def meets(cells: Mapping[str, Any]) -> bool:
-        for (column, test), values in wanted.items():
-            cell = _cell(cells, column)
-            texts = [
-                _plain(item) for item in (cell or [None] if isinstance(cell, list) else [cell])
-            ]
-            holds = (any(_TESTS[test](text, value) for text in texts) for value in values)
-            if not (any(holds) if test == "=" else not any(holds) if test == "!=" else all(holds)):
+        for column, check in checks:  # noqa: SIM110 (a generator for each row is slow)
+            if not check(_cell(cells, column)):
                 return False
         return True
 
     return meets
+
+
+def _check(test: str, values: Sequence[str]) -> Callable[[Any], bool]:
+    def passes(cell: Any) -> bool:
+        texts = [_plain(item) for item in (cell or [None] if isinstance(cell, list) else [cell])]
+        each = (any(_TESTS[test](text, value) for text in texts) for value in values)
+        return any(each) if test == "=" else not any(each) if test == "!=" else all(each)
+
+    remembering = lru_cache(maxsize=1024, typed=True)(passes)  # most columns hold few values
+    return lambda cell: remembering(cell) if isinstance(cell, _REPEATING) else passes(cell)
 
 
 def _cell(cells: Mapping[str, Any], column: str) -> Any:

@@ -14,6 +14,7 @@ from halver.resources import STATIC
 from halver.web import api, errors, health, pages
 from halver.web.api.dependencies import token_user
 from halver.web.guard import Guard
+from halver.web.pacing import Pacing
 from halver.web.pages.dependencies import signed_in
 from halver.web.site import Site
 
@@ -31,6 +32,7 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
         max_body_size=_LARGEST_BODY,
     )
     app.state.site = site = Site(workspace, public_url)
+    app.add_middleware(Pacing)
     app.add_middleware(Guard, site=site)
     errors.install(app)
     app.mount("/static", StaticFiles(directory=STATIC))

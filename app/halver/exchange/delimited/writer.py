@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -15,7 +16,20 @@ def csv_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterat
     line = io.StringIO(newline="")
     writer = csv.writer(line)
     for row in chain([columns], rows):
-        writer.writerow([defuse(cell_text(cell)) for cell in row])
-        yield LONE_SURROGATE.sub("\ufffd", line.getvalue()).encode()
+        writer.writerow(map(_field, row))
+        yield _encoded(line.getvalue())
         line.seek(0)
         line.truncate()
+
+
+def _field(cell: Cell) -> str:
+    if type(cell) is float and math.isfinite(cell):  # as every row's score is
+        return repr(cell)
+    return defuse(cell_text(cell))
+
+
+def _encoded(line: str) -> bytes:
+    try:
+        return line.encode()
+    except UnicodeEncodeError:
+        return LONE_SURROGATE.sub("\ufffd", line).encode()

@@ -9,6 +9,7 @@ from halver.exchange.table import Cell
 # JSON allows these as they are, but some programs end a line at the first three, and UTF-8
 # cannot hold a lone surrogate.
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make one for each row
 
 
 def jsonl_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
@@ -17,5 +18,7 @@ def jsonl_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iter
 
 
 def json_line(value: Cell) -> str:
-    line = json.dumps(value, ensure_ascii=False)
+    line = _encode(value)
+    if line.isascii():
+        return line
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
