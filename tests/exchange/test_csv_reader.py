@@ -250,7 +250,6 @@ def test_a_stray_quote_does_not_undo_the_quoting_of_other_texts(values):
     [
         [["Great food", "pos"], ["The soup was cold, and it came late.", "neg"]],
         [["Great food", "kitchen"], ["Too slow", "service"], ["Dirty", "room"]],
-        [["Great food", "kitchen"]],
     ],
 )
 def test_tiny_file_without_a_header_keeps_its_first_row(opened, values, rows):

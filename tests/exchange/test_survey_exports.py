@@ -69,5 +69,6 @@ def test_an_answer_without_its_dates_stays(values, stamps):
     assert values(as_csv(rows)) == rows
 
 
-def test_a_survey_without_answers_is_refused(refusal):
-    assert refusal(as_csv(QUALTRICS[:3])).startswith("The file is empty apart from its header")
+@pytest.mark.parametrize("lines", [1, 3])
+def test_a_survey_without_answers_is_refused(refusal, lines):
+    assert refusal(as_csv(QUALTRICS[:lines])).startswith("The file is empty apart from its header")

@@ -170,7 +170,7 @@ def _heads(record: Record, below: Sequence[Record]) -> bool:
             votes += 1 if _is_name(name) and not _is_code(name) else -1
     if votes:
         return votes > 0
-    if len(below) < _FEW_ROWS and all(_are_words(row) for row in (record, *below)):
+    if 0 < len(below) < _FEW_ROWS and all(_are_words(row) for row in (record, *below)):
         # Nothing sets it apart, and a header among the documents is less harm than a lost one.
         return False
     return all(_is_name(name) or name.endswith("?") for name in _filled(record))
