@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from halver.selection import feature_files, folder_watch
+from halver.selection import array_files, feature_cache, feature_files, folder_watch
 from halver.selection.feature_files import Piece, Stage
 from halver.selection.folder_watch import FolderWatch
 from tests.support.corpus import stories
@@ -37,6 +37,46 @@ def test_loading_never_holds_the_features_twice(study, monkeypatch):
     held, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak - held < 0.5 * sum(a.nbytes for a in loaded.features.to_arrays().values())
+
+
+class LetterCounts:
+    dimensions = 5
+
+    def embed(self, texts):
+        return np.array([[text.count(c) for c in "aeiou"] for text in texts], np.float32)
+
+
+@pytest.fixture
+def embedded(study, cache, monkeypatch):
+    monkeypatch.setattr(feature_files, "choose_model", lambda *_: "letters")
+    monkeypatch.setattr(feature_cache, "embedder_for", lambda _: LetterCounts())
+    words = cache.load(study.project)
+    while due := cache.files(study.project).due():
+        cache.make(study.project, due[0])
+    return words
+
+
+def test_embeddings_join_the_words_that_are_in_memory(study, cache, embedded):
+    loaded, texts = cache.load(study.project, embedded), stories(110)
+    assert loaded.embedding_model == "letters"
+    assert loaded.features.sparse["grams"] is embedded.features.sparse["grams"]
+    expected = loaded.featurizer.transform(texts, LetterCounts().embed(texts)).to_arrays()
+    for found in (loaded, cache.load(study.project)):
+        for name, array in expected.items():
+            np.testing.assert_allclose(found.features.to_arrays()[name], array, atol=1e-4)
+
+
+def test_the_words_serve_while_a_damaged_embedding_is_made_again(study, cache, embedded):
+    files = cache.files(study.project)
+    whole, cut, *_ = files.pieces(Stage.EMBEDDED)
+    words = array_files.load(files.path(Piece(Stage.WORDS)))
+    # Earlier releases kept the words in these pieces too.
+    array_files.save(files.path(whole), words | array_files.load(files.path(whole)))
+    files.path(cut).write_bytes(b"")
+    assert cache.load(study.project, embedded) is embedded
+    assert files.due() == [cut]
+    cache.make(study.project, cut)
+    assert cache.load(study.project).features.dense["embedding"].shape == (110, 5)
 
 
 def test_one_load_finds_every_damaged_piece(study, cache):

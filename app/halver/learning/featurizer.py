@@ -62,8 +62,12 @@ class Featurizer:
         sparse = self.weigh(count_terms(texts, self.language))
         dense = {"topics": smooth(project(sparse, self.fitted), self.fitted["topic_anchors"])}
         if embeddings is not None:
-            dense["embedding"] = smooth(self.centre(embeddings), self.fitted["embedding_anchors"])
+            dense["embedding"] = self.embedding_block(embeddings)
         return Features(sparse, dense)
+
+    def embedding_block(self, embeddings: Vectors) -> Vectors:
+        """All that embeddings add to the features of words alone."""
+        return smooth(self.centre(embeddings), self.fitted["embedding_anchors"])
 
     def weigh(self, terms: Terms) -> dict[str, csr_array]:
         return _tf_idf(terms, self.fitted)

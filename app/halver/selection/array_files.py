@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZipFile
@@ -29,9 +29,9 @@ def save(path: Path, arrays: Arrays) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-def load(path: Path) -> Arrays:
+def load(path: Path, names: Iterable[str] | None = None) -> Arrays:
     with checking(path), np.load(path) as arrays:  # the zip's checksums catch a changed byte
-        return dict(arrays)
+        return {name: arrays[name] for name in names or arrays}
 
 
 def shapes(path: Path) -> dict[str, tuple[int, ...]]:

@@ -65,14 +65,22 @@ class FeatureCache:
                 if piece.stage not in WORD_STAGES:
                     files.refusal_file.unlink(missing_ok=True)
 
-    def load(self, project: Project) -> Representation | None:
-        """With embeddings where they are ready. None where not even the words are."""
-        files = self.files(project)
-        if files.has_embeddings() and (
-            found := _load(files, Stage.REFIT, Stage.EMBEDDED, files.model)
-        ):
-            return found
-        return _load(files, Stage.FIT, Stage.WORDS, None) if files.has_words() else None
+    def load(self, project: Project, held: Representation | None = None) -> Representation | None:
+        """With embeddings where they are ready. None where not even the words are.
+
+        `held` is this corpus's words alone, if they are in memory. They are then not loaded twice.
+        """
+        files, found = self.files(project), held
+        with suppress(LostFileError):
+            if found is None and files.has_words():
+                found = Representation(
+                    _featurizer(files, Stage.FIT), _load(files, Stage.WORDS), None
+                )
+            if found and files.has_embeddings():
+                words, added = found.features, _load(files, Stage.EMBEDDED, ["embedding"])
+                both = Features(words.sparse, {**words.dense, **added.dense})
+                found = Representation(_featurizer(files, Stage.REFIT), both, files.model)
+        return found
 
     def discard_all_but(self, projects: Collection[Project], older_than: float) -> None:
         """Free the space of earlier versions and purged projects, unless just written to."""
@@ -103,8 +111,8 @@ class FeatureCache:
                 of_sample = _vectors(files, sample.tolist())
                 return _featurizer(files, Stage.FIT).with_embeddings(of_sample).to_arrays()
             case Stage.EMBEDDED:
-                texts, vectors = self._texts(files, piece), _vectors(files, files.rows(piece))
-                return _featurizer(files, Stage.REFIT).transform(texts, vectors).to_arrays()
+                vectors = _vectors(files, files.rows(piece))
+                return {"embedding": _featurizer(files, Stage.REFIT).embedding_block(vectors)}
 
     def _texts(self, files: FeatureFiles, piece: Piece) -> list[str]:
         rows = files.rows(piece)
@@ -127,27 +135,23 @@ def _vectors(files: FeatureFiles, rows: Collection[int]) -> Vectors:
     )
 
 
-def _load(
-    files: FeatureFiles, fitted: Stage, chunked: Stage, model: str | None
-) -> Representation | None:
-    pieces = files.pieces(chunked)
-    paths = [files.path(piece) for piece in pieces]
+def _load(files: FeatureFiles, stage: Stage, names: list[str] | None = None) -> Features:
+    pieces = files.pieces(stage)
     try:
-        featurizer = _featurizer(files, fitted)
-        shapes = [_shapes(files, piece) for piece in pieces]
-        features = Features.assemble(shapes, map(array_files.load, paths))
+        shapes = [_shapes(files, piece, names) for piece in pieces]
+        return Features.assemble(shapes, (array_files.load(files.path(p), names) for p in pieces))
     except LostFileError:
         for piece in pieces:  # to the end, so that every damaged piece is found at once
             with suppress(LostFileError):
-                _shapes(files, piece)
-                array_files.load(files.path(piece))
-        return None
-    return Representation(featurizer, features, model)
+                _shapes(files, piece, names)
+                array_files.load(files.path(piece), names)
+        raise
 
 
-def _shapes(files: FeatureFiles, piece: Piece) -> Shapes:
+def _shapes(files: FeatureFiles, piece: Piece, names: list[str] | None) -> Shapes:
     shapes = array_files.shapes(path := files.path(piece))
     with array_files.checking(path):
-        if shapes["topics"][0] != len(files.rows(piece)):
+        dense = "embedding" if piece.stage is Stage.EMBEDDED else "topics"
+        if shapes[dense][0] != len(files.rows(piece)):
             raise ValueError("an earlier release cut the corpus into other pieces")
-    return shapes
+        return {name: shapes[name] for name in names or shapes}
