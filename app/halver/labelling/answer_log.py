@@ -33,16 +33,23 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
 
     def rows() -> Iterator[list[Cell]]:
         its_document = and_(Document.project_id == project.id, Document.position == Answer.position)
-        query = select(Answer, Document.halver_id, User.name).select_from(Answer)
+        query = select(*Answer.__table__.c, Document.halver_id, User.name).select_from(Answer)
         query = query.join(Document, its_document).outerjoin(User).order_by(Answer.id)
         for batch in documents.batches(answer_ids):
             with workspace.database.read() as session:
                 found = session.execute(query.where(Answer.id.in_(batch))).all()
-            for answer, halver_id, person in found:
+            for answer in found:
                 key, classes = asked[answer.question_id]
                 label = classes.exported(answer.value) if answer.value else None
                 seconds = None if answer.seconds is None else round(answer.seconds, 1)
-                what: list[Cell] = [answer.id, halver_id, key, person, answer.kind.value, label]
+                what: list[Cell] = [
+                    answer.id,
+                    answer.halver_id,
+                    key,
+                    answer.name,
+                    answer.kind.value,
+                    label,
+                ]
                 yield [
                     *what,
                     answer.origin.value,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _POINTS = 40
+_PIXELS = 800
 
 
 def labels(workspace: Workspace, question: Question) -> Chart | None:
@@ -25,12 +26,12 @@ def labels(workspace: Workspace, question: Question) -> Chart | None:
     def draw(axes: "Axes", palette: Palette) -> None:
         from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 
-        days, counts = date2num(moments), np.arange(1, len(moments) + 1)  # type: ignore[no-untyped-call]
-        axes.step(days, counts, where="post", color=palette.accent, label="labels")
+        drawn = np.linspace(0, len(moments) - 1, min(len(moments), _PIXELS), dtype=int)
+        days = date2num([moments[n] for n in drawn])  # type: ignore[no-untyped-call]
+        axes.step(days, drawn + 1, where="post", color=palette.accent, label="labels")
         if has_two:
-            axes.step(
-                days, is_positive.cumsum(), "--", where="post", color=palette.yes, label="positives"
-            )
+            positives = is_positive.cumsum()[drawn]
+            axes.step(days, positives, "--", where="post", color=palette.yes, label="positives")
         ticks = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
         axes.xaxis.set(major_locator=ticks, major_formatter=ConciseDateFormatter(ticks))  # type: ignore[no-untyped-call]
         axes.set(xlabel="time (UTC)", ylim=(0, None))
