@@ -38,6 +38,8 @@ class Halver:
         for name, value in settings.model_dump(exclude_none=True).items():
             self.environment[f"HALVER_{name.upper()}"] = str(value)
         self.processes = []
+        self.wrapper = []
+        """A command that starts each background process."""
 
     def attempt(self, *arguments):
         command = [COMMAND, *map(str, arguments)]
@@ -50,13 +52,18 @@ class Halver:
 
     def spawn(self, *arguments):
         log = self.folder / f"process-{len(self.processes)}.log"
-        self.processes.append(Process(self.environment, [COMMAND, *map(str, arguments)], log))
+        command = [*map(str, self.wrapper), COMMAND, *map(str, arguments)]
+        self.processes.append(Process(self.environment, command, log))
         return self.processes[-1]
 
-    def serve(self, port=None):
+    def start_server(self, port=None, jobs=True):
         port = port or free_port()
-        server = self.spawn("serve", "--port", port, "--no-browser")
+        server = self.spawn("serve", "--port", port, "--no-browser", *["--no-jobs"] * (not jobs))
         server.port, server.url = port, f"http://127.0.0.1:{port}"
+        return server
+
+    def serve(self, port=None, jobs=True):
+        server = self.start_server(port, jobs)
         eventually(server.is_healthy)
         return server
 

@@ -2,21 +2,19 @@
 
 import time
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowStatus
 from filelock import FileLock
 from sqlalchemy import URL
 
-from halver.jobs.locks import is_held
+from halver.jobs.locks import is_held, remove_free
 from halver.jobs.workflows import VERSION
 from halver.labelling.workspace import Workspace
 from halver.store.base import random_name
 
 _CONNECTIONS = 4
 _STRANDED_SECONDS = 5
-_NEW_LOCK_SECONDS = 60  # a lock's file is made just before it is locked
 _PRUNED_AT_ONCE = 500
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -43,14 +41,16 @@ class Executor:
             }
         )
         try:
-            DBOS.launch()
+            # DBOS migrates its tables here, and waits only 30 seconds for another process to do so.
+            with FileLock(self._workspace.settings.folder("locks") / "jobs-migration"):
+                DBOS.launch()
         except Exception:
             DBOS.destroy()
             raise
 
     def count(self) -> int:
         """How many there are, with those that died since the last pruning."""
-        return max(1, len(self._lock_paths()))
+        return max(1, len(list(self._workspace.settings.folder("locks").glob("executor-*"))))
 
     def recover_from_the_dead(self, active: list[WorkflowStatus]) -> None:
         owners = {each.executor_id for each in active if each.status == "PENDING"} - {self._id}
@@ -75,11 +75,8 @@ class Executor:
         return bool(waiting)
 
     def prune(self) -> None:
-        """Nothing reads a finished workflow, and a missing lock means the same as a free one."""
-        for path in self._lock_paths():
-            with suppress(FileNotFoundError):
-                if path.stat().st_mtime < time.time() - _NEW_LOCK_SECONDS and not is_held(path):
-                    path.unlink()
+        """Nothing reads a finished workflow."""
+        remove_free(self._workspace.settings)
         while finished := DBOS.list_workflows(
             status=_FINISHED, limit=_PRUNED_AT_ONCE, load_input=False, load_output=False
         ):
@@ -90,9 +87,6 @@ class Executor:
     def _lock_path(self, executor_id: str) -> Path:
         """The system frees it the moment its process dies, so no timeout has to be guessed."""
         return self._workspace.settings.folder("locks") / f"executor-{executor_id}"
-
-    def _lock_paths(self) -> list[Path]:
-        return list(self._workspace.settings.folder("locks").glob("executor-*"))
 
     def _system_url(self) -> URL:
         database = self._workspace.database

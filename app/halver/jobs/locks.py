@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from halver.settings import Settings
+
+_SHORT_LIVED = ("executor-*", "building-*", "import-*")
 
 
 def is_held(path: Path) -> bool:
@@ -18,6 +20,15 @@ def is_held(path: Path) -> bool:
             return False
     except Timeout:
         return True
+
+
+def remove_free(settings: Settings) -> None:
+    """Those that are made for each process or project. A missing lock is as good as a free one."""
+    for pattern in _SHORT_LIVED:
+        for path in settings.folder("locks").glob(pattern):
+            # While it is held: whoever opened it meanwhile notices, and makes a new one.
+            with suppress(OSError), FileLock(path).acquire(blocking=False):
+                path.unlink()
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import threading
 import traceback
 from typing import Any
 
@@ -10,10 +11,12 @@ from sqlalchemy import exc
 log = logging.getLogger(__name__)
 
 DISK_FULL = "The disk is full. Free some space, then try again."
+DISK_REFUSES = "The disk refuses to store more. It may be full. Free some space, then try again."
 OUTAGE = "The database cannot be reached just now. Try again in a moment."
 
 # SQLite reports a full disk as an I/O error when its shared-memory file cannot grow.
 _FULL = ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "53100")
+_REFUSED = "SQLITE_IOERR_WRITE"  # all that SQLite says of a quota, or a limit on a file's size
 # Locked, a lost connection, a shutdown, a deadlock, and too many clients.
 _PASSING = ("SQLITE_BUSY", "08", "57P", "40", "53300")
 
@@ -35,12 +38,13 @@ def start_logging() -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     # DBOS prints by itself, errors' messages included, unless it finds a handler.
     logging.getLogger("dbos").addHandler(logging.NullHandler())
+    threading.excepthook = lambda died: died.exc_value and describe(died.exc_value, "A thread")
 
 
 def describe(error: BaseException, what: str = "A task") -> str:
     """Log that `what` failed, and give the cause."""
     cause = plain_cause(error)
-    needs_trace = cause not in (DISK_FULL, OUTAGE)
+    needs_trace = cause not in (DISK_FULL, DISK_REFUSES, OUTAGE)
     log.error("%s failed. %s", what, full_cause(error), exc_info=error if needs_trace else None)
     return cause
 
@@ -53,6 +57,8 @@ def plain_cause(error: BaseException) -> str:
         return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
     if _code(error) in _FULL:
         return DISK_FULL
+    if _code(error) == _REFUSED:
+        return DISK_REFUSES
     if is_outage(error):
         return OUTAGE
     if isinstance(error, exc.OperationalError | exc.InterfaceError):
