@@ -1,5 +1,6 @@
 """`halver serve`"""
 
+import gc
 import os
 import socket
 import threading
@@ -51,6 +52,7 @@ def serve(
 
         Supervisor(workspace).start()
     threadpool_limits(1)  # the matrices are small, and requests already run side by side
+    gc.freeze()  # or a full collection walks all the libraries, and somebody waits 0.1 s for it
 
     # Held for life. Another server at this address would cancel the link by printing its own.
     greeter = FileLock(workspace.settings.folder("locks") / f"greeter-{digest(url)[:16]}")

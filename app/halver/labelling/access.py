@@ -1,18 +1,20 @@
 """Who may work where. To an outsider, a project looks as if it did not exist."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.errors import ForbiddenError, NotFoundError
+from halver.store import direct
 from halver.store.people import User
 from halver.store.projects import Member, Project, Role
+
+_ROLE = select(Member.role).filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
 
 
 def role_in(session: Session, user: User, project: Project) -> Role | None:
     if user.is_admin:
         return Role.LEAD
-    member = session.get(Member, (project.id, user.id))
-    return member.role if member else None
+    return direct.run(session, _ROLE, project=project.id, user=user.id).scalar()
 
 
 def require(session: Session, user: User, project: Project | None, role: Role) -> Project:

@@ -1,17 +1,23 @@
 """Giving, correcting and undoing answers."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.labelling import labels, reservations, typed_text
-from halver.store.answers import Answer, Kind, Origin, Reservation, Vote
+from halver.store.answers import Answer, Kind, Origin, Vote
 from halver.store.base import now
 from halver.store.people import User
 from halver.store.projects import Question
 
 NO_ANSWER = 0
 LONGEST_NOTE = 2000
+
+_VOTE = select(Vote).filter_by(
+    question_id=bindparam("question_id"),
+    position=bindparam("position"),
+    user_id=bindparam("user_id"),
+)
 
 
 class AlreadyAnsweredError(ConflictError):
@@ -35,11 +41,10 @@ def give(
     """
     _check(question, position, kind, value)
     revision = labels.lock(session, question)
-    vote = session.get(Vote, (question.id, position, user.id))
-    note = _note(note) if note is not None else vote.answer.note if vote else ""
     mine = {"question_id": question.id, "position": position, "user_id": user.id}
-    if held := session.scalar(select(Reservation).filter_by(**mine)):
-        session.delete(held)
+    vote = session.scalar(_VOTE, mine)
+    note = _note(note) if note is not None else vote.answer.note if vote else ""
+    held = reservations.end(session, question, user, position)
     if vote and (vote.kind, vote.value, vote.answer.note) == (kind, value, note):
         return
     if vote and seen not in (None, vote.answer_id):

@@ -1,6 +1,6 @@
 """Looking documents up."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.errors import NotFoundError
@@ -9,14 +9,18 @@ from halver.labelling import typed_text
 from halver.store.documents import Document
 from halver.store.projects import Project
 
+_OF_PROJECT = select(Document).filter_by(project_id=bindparam("project"))
+_WITH_ID = _OF_PROJECT.filter_by(halver_id=bindparam("id"))
+_AT = _OF_PROJECT.filter_by(position=bindparam("position"))
+
 
 def with_id(session: Session, project: Project, halver_id: str) -> Document:
-    query = select(Document).filter_by(project_id=project.id, halver_id=halver_id)
-    return _published(project, session.scalar(query) if typed_text.is_storable(halver_id) else None)
+    where, is_storable = {"project": project.id, "id": halver_id}, typed_text.is_storable(halver_id)
+    return _published(project, session.scalar(_WITH_ID, where) if is_storable else None)
 
 
 def at(session: Session, project: Project, position: int) -> Document:
-    return _published(project, session.get(Document, (project.id, position)))
+    return _published(project, session.scalar(_AT, {"project": project.id, "position": position}))
 
 
 def shown_cells(session: Session, project: Project, document: Document) -> dict[str, Cell]:

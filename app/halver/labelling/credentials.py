@@ -5,13 +5,23 @@ import secrets
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, or_, select
+from sqlalchemy import and_, bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from halver.store.base import now
 from halver.store.people import Credential, CredentialKind, User
 
 LIFETIMES = {CredentialKind.SESSION: timedelta(days=30), CredentialKind.LINK: timedelta(days=1)}
+
+_IS_UNEXPIRED = or_(
+    Credential.expires_at.is_(None), Credential.expires_at > bindparam("now", callable_=now)
+)
+_IS_SHOWN = and_(
+    Credential.secret_hash == bindparam("hash"),
+    Credential.kind == bindparam("shown_as"),
+    _IS_UNEXPIRED,
+)
+_HOLDER = select(User, Credential).join(Credential).where(_IS_SHOWN)
 
 
 class SignedIn(NamedTuple):
@@ -53,20 +63,20 @@ def sign_in_link(session: Session, user: User, public_url: str) -> str:
 
 
 def identify(session: Session, secret: str, kind: CredentialKind) -> SignedIn | None:
-    found = session.execute(select(User, Credential).join(Credential).where(_is(secret, kind)))
+    found = session.execute(_HOLDER, _shown(secret, kind))
     return next((SignedIn(*row) for row in found), None)
 
 
 def redeem_link(session: Session, secret: str) -> str | None:
     """Use up a link, and start a session that may set a new password."""
-    used = delete(Credential).where(_is(secret, CredentialKind.LINK)).returning(Credential.user_id)
-    if (user_id := session.scalar(used)) is None:
+    used = delete(Credential).where(_IS_SHOWN).returning(Credential.user_id)
+    if (user_id := session.scalar(used, _shown(secret, CredentialKind.LINK))) is None:
         return None
     return issue(session, user_id, CredentialKind.SESSION, may_reset_password=True)
 
 
 def of_user(session: Session, user: User, kind: CredentialKind) -> list[Credential]:
-    query = select(Credential).filter_by(user_id=user.id, kind=kind).where(_is_unexpired())
+    query = select(Credential).filter_by(user_id=user.id, kind=kind).where(_IS_UNEXPIRED)
     return list(session.scalars(query.order_by(Credential.created_at.desc())))
 
 
@@ -74,9 +84,5 @@ def revoke(session: Session, user: User, secret_hash: str) -> None:
     session.execute(delete(Credential).filter_by(user_id=user.id, secret_hash=secret_hash))
 
 
-def _is(secret: str, kind: CredentialKind) -> ColumnElement[bool]:
-    return and_(Credential.secret_hash == digest(secret), Credential.kind == kind, _is_unexpired())
-
-
-def _is_unexpired() -> ColumnElement[bool]:
-    return or_(Credential.expires_at.is_(None), Credential.expires_at > now())
+def _shown(secret: str, kind: CredentialKind) -> dict[str, str]:
+    return {"hash": digest(secret), "shown_as": kind}

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Executable, bindparam, select
 from sqlalchemy.orm import Session
 
-from halver.labelling import labels, reservations, stopping
+from halver.labelling import corpus, labels, reservations, stopping
 from halver.labelling.audits import sample
+from halver.labelling.reservations import Hold
 from halver.labelling.workspace import Workspace
-from halver.store.answers import Kind, Label, LabelState, Origin, Reservation, Vote
+from halver.store import direct
+from halver.store.answers import Kind, Label, LabelState, Origin, Vote
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
@@ -18,6 +20,13 @@ _VOTED = select(Vote.position).filter_by(
     question_id=bindparam("question"), user_id=bindparam("user")
 )
 _SKIPPED = _VOTED.filter_by(kind=Kind.SKIP)
+_WAITING = (
+    select(Label.position)
+    .filter_by(question_id=bindparam("question"), state=LabelState.WAITING)
+    .where(~_VOTED.where(Vote.position == Label.position).exists())
+    .order_by(Label.since)
+    .limit(bindparam("most"))
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,7 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                 mine = next((each for each in held if each.user_id == user.id), None)
                 others = [each.position for each in held if each is not mine]
                 may_stop = stopping.may_stop(session, question, model, in_team=bool(others))
-                skipped = [*session.scalars(_SKIPPED, _whose(question, user)), *refused]
+                skipped = [*_positions(session, _SKIPPED, question, user), *refused]
                 if mine and reservations.needs_answer(session, question, mine.position):
                     if mine.origin is Origin.PICKED:
                         model.prepare(question, mine.position, skipped, others)
@@ -71,7 +80,7 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
             else:
                 return NoTask.FINISHED
 
-            with workspace.database.write() as session:
+            with workspace.database.write_unsynced() as session:  # it holds no answer
                 revision = labels.lock(session, question)
                 if offer[1] is Origin.PICKED:
                     stopping.note_pick(session, question, model, revision)
@@ -86,20 +95,19 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
             refused.append(offer[0])
 
 
-def _whose(question: Question, user: User) -> dict[str, int]:
-    return {"question": question.id, "user": user.id}
+def _positions(
+    session: Session, query: Executable, question: Question, user: User, **more: int
+) -> list[int]:
+    return list(direct.run(session, query, question=question.id, user=user.id, **more).scalars())
 
 
 def _waiting_for(session: Session, question: Question, user: User, limit: int) -> list[int]:
     """Documents that need another opinion and lack this user's, oldest first."""
     if question.answers_needed == 1:
         return []
-    answered = _VOTED.where(Vote.position == Label.position).exists()
-    query = select(Label.position).filter_by(question_id=question.id, state=LabelState.WAITING)
-    query = query.where(~answered).order_by(Label.since).limit(limit)
-    return list(session.scalars(query, _whose(question, user)))
+    return _positions(session, _WAITING, question, user, most=limit)
 
 
-def _task(session: Session, question: Question, reservation: Reservation, may_stop: bool) -> Task:
-    document = session.get_one(Document, (question.project_id, reservation.position))
-    return Task(document, reservation.origin, reservation.labels_used, may_stop)
+def _task(session: Session, question: Question, hold: Hold, may_stop: bool) -> Task:
+    document = corpus.at(session, question.project, hold.position)
+    return Task(document, hold.origin, hold.labels_used, may_stop)

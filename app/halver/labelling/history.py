@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import and_, select
+from sqlalchemy import and_, bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
-from halver.store import documents
 from halver.store.answers import Kind, Vote
 from halver.store.documents import Document
 from halver.store.people import User
@@ -16,6 +15,30 @@ from halver.store.projects import Project, Question
 class Entry(NamedTuple):
     document: Document
     vote: Vote | None
+
+
+_IS_ITS_DOCUMENT = and_(
+    Document.project_id == bindparam("project"), Document.position == Vote.position
+)
+_LATEST = (
+    select(Document, Vote)
+    .join_from(Vote, Document, _IS_ITS_DOCUMENT)
+    .where(Vote.question_id == bindparam("question"), Vote.user_id == bindparam("user"))
+    .order_by(Vote.answer_id.desc())
+    .limit(bindparam("count"))
+)
+_IS_MINE = and_(
+    Vote.question_id == Question.id,
+    Vote.position == bindparam("position"),
+    Vote.user_id == bindparam("user"),
+)
+_IN_EVERY_QUESTION = (
+    select(Question, Vote)
+    .outerjoin(Vote, _IS_MINE)
+    .where(Question.project_id == bindparam("project"))
+    .options(joinedload(Vote.answer, innerjoin=False))
+    .order_by(Question.id)
+)
 
 
 def latest(
@@ -28,26 +51,20 @@ def latest(
     value: str | None = None,
 ) -> list[Entry]:
     """Newest first, from before the answer with the given id."""
-    query = select(Vote).filter_by(question_id=question.id, user_id=user.id)
+    query = _LATEST
     if before is not None:
         query = query.where(Vote.answer_id < before)
     if kind is not None:
-        query = query.filter_by(kind=kind, value=value)
-    votes = session.scalars(query.order_by(Vote.answer_id.desc()).limit(count)).all()
-    found = documents.at_positions(session, question.project, (vote.position for vote in votes))
-    return [Entry(*pair) for pair in zip(found, votes, strict=True)]
+        query = query.where(Vote.kind == kind, Vote.value == value)
+    whose = {"project": question.project_id, "question": question.id, "user": user.id}
+    return [Entry(*row) for row in session.execute(query, whose | {"count": count})]
 
 
 def in_every_question(
     session: Session, project: Project, user: User, document: Document
 ) -> list[tuple[Question, Entry]]:
-    mine = and_(
-        Vote.question_id == Question.id, Vote.position == document.position, Vote.user_id == user.id
-    )
-    query = select(Question, Vote).outerjoin(Vote, mine).where(Question.project_id == project.id)
-    rows = session.execute(
-        query.options(joinedload(Vote.answer, innerjoin=False)).order_by(Question.id)
-    )
+    where = {"project": project.id, "position": document.position, "user": user.id}
+    rows = session.execute(_IN_EVERY_QUESTION, where)
     return [(question, Entry(document, vote)) for question, vote in rows]
 
 

@@ -3,57 +3,72 @@
 import zlib
 from collections import defaultdict
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import bindparam, or_, select, update
 from sqlalchemy.orm import Session
 
 from halver.labelling.resolution import resolve
+from halver.store import direct
 from halver.store.answers import OPINIONS, Answer, Kind, Label, LabelState, Origin, Vote
 from halver.store.people import User
 from halver.store.projects import Member, Question, Role
 
+_THE_QUESTION = Question.id == bindparam("question")
+_RAISE_REVISION = (
+    update(Question)
+    .where(_THE_QUESTION)
+    .values(revision=Question.revision + 1)
+    .returning(Question.revision)
+)
+_OVERLAP = select(Question.answers_needed, Question.overlap).where(_THE_QUESTION)
+_IS_OPINION = or_(*(Vote.kind == kind for kind in OPINIONS))
+_STANDING = (
+    select(Answer)
+    .filter_by(question_id=bindparam("question"))
+    .outerjoin(Vote)
+    .where(or_(_IS_OPINION, Answer.kind == Kind.DECISION, Answer.user_id.is_(None)))
+)
+_LABELS = select(Label).filter_by(question_id=bindparam("question"))
+_OF_ONE_DOCUMENT = (
+    _STANDING.where(Answer.position == bindparam("position")),
+    _LABELS.where(Label.position == bindparam("position")),
+)
+
 
 def lock(session: Session, question: Question) -> int:
     """Wait for the question's other writers, in any process, and give this change's revision."""
-    raised = update(Question).filter_by(id=question.id).values(revision=Question.revision + 1)
-    return session.execute(raised.returning(Question.revision)).scalar_one()
-
-
-def answers_needed(question: Question, position: int) -> int:
-    """Each document has a fixed lot, so a larger share keeps those of a smaller one."""
-    lot = zlib.crc32(b"%d" % (position * 2654435761)) / 2**32
-    return question.answers_needed if lot < question.overlap else 1
+    return int(direct.run(session, _RAISE_REVISION, question=question.id).scalar_one())
 
 
 def settle(
     session: Session, question: Question, revision: int, origin: Origin, position: int | None
 ) -> None:
     """Work out one document's label again, or with None every document's."""
-    where = {"question_id": question.id} | ({} if position is None else {"position": position})
-    votes = select(Answer).filter_by(**where).join(Vote).where(Vote.kind.in_(OPINIONS))
-    rulings = (
-        select(Answer)
-        .filter_by(**where)
-        .where(or_(Answer.kind == Kind.DECISION, Answer.user_id.is_(None)))
-    )
+    answers, stored = (_STANDING, _LABELS) if position is None else _OF_ONE_DOCUMENT
+    where = {"question": question.id, "position": position}
     standing: dict[int, list[Answer]] = defaultdict(list)
-    for answer in sorted([*session.scalars(votes), *session.scalars(rulings)], key=lambda a: a.id):
+    for answer in sorted(session.scalars(answers, where), key=lambda answer: answer.id):
         standing[answer.position].append(answer)
 
-    found = {label.position: label for label in session.scalars(select(Label).filter_by(**where))}
-    if position is not None and position not in found:
-        found[position] = Label(
-            **where, state=LabelState.OPEN, origin=origin, since=revision, revision=revision
-        )
-        session.add(found[position])
-    current = session.get_one(Question, question.id)  # the caller's may be from before the lock
+    found = {label.position: label for label in session.scalars(stored, where)}
+    # The caller's question may be from before the lock.
+    most, overlap = direct.run(session, _OVERLAP, question=question.id).one()
     has_imported = any(answer.user_id is None for each in standing.values() for answer in each)
     leads = _leads(session, question) if has_imported else set()
+    if position is not None and position not in found:
+        found[position] = new = Label(question_id=question.id, position=position, origin=origin)
+        new.state, new.since, new.revision = LabelState.OPEN, revision, revision
+        session.add(new)
     for at, label in found.items():
-        state, value = resolve(session, standing[at], answers_needed(current, at), leads)
+        state, value = resolve(session, standing[at], most if _lot(at) < overlap else 1, leads)
         if (state, value) != (label.state, label.value):
             if label.state is LabelState.OPEN:
                 label.origin, label.since = origin, revision
             label.state, label.value, label.revision = state, value, revision
+
+
+def _lot(position: int) -> float:
+    """Fixed for each document, so that a larger overlap keeps those of a smaller one."""
+    return zlib.crc32(b"%d" % (position * 2654435761)) / 2**32
 
 
 def _leads(session: Session, question: Question) -> set[int]:

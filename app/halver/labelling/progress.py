@@ -3,12 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
+from halver.store import direct
 from halver.store.answers import Kind, Label, LabelState, Vote
 from halver.store.people import User
 from halver.store.projects import Question
+
+_OWN = (
+    select(Vote.kind, Vote.value, func.count())
+    .filter_by(question_id=bindparam("question"), user_id=bindparam("user"))
+    .group_by(Vote.kind, Vote.value)
+)
 
 
 @dataclass(frozen=True)
@@ -51,11 +58,8 @@ def tally(session: Session, question: Question) -> Tally:
 
 
 def own_tally(session: Session, question: Question, user: User) -> OwnTally:
-    query = select(Vote.kind, Vote.value, func.count()).filter_by(
-        question_id=question.id, user_id=user.id
-    )
     found = OwnTally(Counter(), Counter())
-    for kind, value, count in session.execute(query.group_by(Vote.kind, Vote.value)):
+    for kind, value, count in direct.run(session, _OWN, question=question.id, user=user.id):
         found.by_kind[kind] += count
         if value is not None:
             found.by_value[value] += count

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
-from sqlalchemy import ColumnElement, delete, or_, select
+from sqlalchemy import ColumnElement, bindparam, delete, or_, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -21,6 +21,9 @@ def has_content() -> ColumnElement[bool]:
     """A project whose first import failed or was abandoned is as good as gone."""
     importing = select(Import).filter_by(project_id=Project.id, state=ImportState.RUNNING)
     return or_(Project.document_count > 0, importing.exists())
+
+
+_NAMED = select(Project).where(Project.name == bindparam("name"), has_content())
 
 
 def check_name(name: str) -> str:
@@ -54,7 +57,7 @@ def create(
 def find(session: Session, name: str) -> Project | None:
     if not typed_text.is_storable(name):
         return None
-    return session.scalar(select(Project).where(Project.name == name.strip(), has_content()))
+    return session.scalar(_NAMED, {"name": name.strip()})
 
 
 def named(session: Session, name: str) -> Project:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError, UserError
@@ -21,6 +21,7 @@ ID_COLUMN = "halver_id"
 MOST_CLASSES = 200
 
 _KEY = re.compile(r"\w[\w-]{0,63}")
+_WITH_KEY = select(Question).filter_by(project_id=bindparam("project"), key=bindparam("key"))
 
 
 class QuestionSettings(BaseModel):
@@ -106,8 +107,8 @@ def of_project(session: Session, project: Project) -> list[Question]:
 
 
 def with_key(session: Session, project: Project, key: str) -> Question:
-    query = select(Question).filter_by(project_id=project.id, key=key)
-    if _KEY.fullmatch(key) and (question := session.scalar(query)):
+    where = {"project": project.id, "key": key}
+    if _KEY.fullmatch(key) and (question := session.scalar(_WITH_KEY, where)):
         return question
     raise NotFoundError("This project has no such question.")
 

@@ -1,10 +1,12 @@
 """Keeps a document for one person at a time. Lock the question before changing any."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import bindparam, delete, insert, or_, select, update
 from sqlalchemy.orm import Session
 
+from halver.store import direct
 from halver.store.answers import Label, LabelState, Origin, Reservation
 from halver.store.base import now
 from halver.store.documents import Document
@@ -14,9 +16,50 @@ from halver.store.projects import Question
 RESERVED_FOR = timedelta(minutes=30)
 
 
-def live(session: Session, question: Question) -> list[Reservation]:
-    query = select(Reservation).filter_by(question_id=question.id).order_by(Reservation.position)
-    return list(session.scalars(query.where(Reservation.expires_at > now())))
+class Hold(NamedTuple):
+    position: int
+    user_id: int
+    origin: Origin
+    labels_used: int
+
+
+class Ended(NamedTuple):
+    origin: Origin
+    created_at: datetime
+
+
+_OF_QUESTION = Reservation.question_id == bindparam("question")
+_AT, _BY = Reservation.position == bindparam("at"), Reservation.user_id == bindparam("user")
+_IS_LIVE = Reservation.expires_at > bindparam("now")
+
+_LIVE = (
+    select(*(getattr(Reservation, name) for name in Hold._fields))
+    .where(_OF_QUESTION, _IS_LIVE)
+    .order_by(Reservation.position)
+)
+_CLEAR = delete(Reservation).where(_OF_QUESTION, or_(_AT, _BY), ~_IS_LIVE)
+_CLASH = select(Reservation.position).where(_OF_QUESTION, or_(_AT, _BY))
+_ADD = insert(Reservation)
+_END = (
+    delete(Reservation)
+    .where(_OF_QUESTION, _AT, _BY)
+    .returning(Reservation.origin, Reservation.created_at)
+)
+
+_ANSWERED = select(Label.state).where(
+    Label.question_id == bindparam("question"), Label.state != LabelState.OPEN
+)
+_COPIES = select(Document.position).filter_by(
+    project_id=bindparam("project"), copy_of=bindparam("at")
+)
+_OWN_STATE_AND_COPIES = select(
+    _ANSWERED.where(Label.position == bindparam("at")).scalar_subquery(),
+    _ANSWERED.where(Label.position.in_(_COPIES)).exists(),
+)
+
+
+def live(session: Session, question: Question) -> list[Hold]:
+    return [Hold(*row) for row in direct.run(session, _LIVE, question=question.id, now=now())]
 
 
 def reserve(
@@ -26,26 +69,22 @@ def reserve(
     position: int,
     origin: Origin,
     labels_used: int,
-) -> Reservation | None:
+) -> Hold | None:
     """None where the document is taken or done, or the user holds another."""
-    of_question = Reservation.question_id == question.id
-    clashes = or_(Reservation.position == position, Reservation.user_id == user.id)
-    session.execute(
-        delete(Reservation).where(of_question, clashes, Reservation.expires_at <= now())
-    )
-    is_taken = session.scalar(select(select(Reservation).where(of_question, clashes).exists()))
+    wanted = {"question": question.id, "at": position, "user": user.id}
+    direct.run(session, _CLEAR, **wanted, now=now())
+    is_taken = direct.run(session, _CLASH, **wanted).first()
     if is_taken or not needs_answer(session, question, position):
         return None
-    reservation = Reservation(
-        question_id=question.id,
-        position=position,
-        user_id=user.id,
-        origin=origin,
-        labels_used=labels_used,
-        expires_at=now() + RESERVED_FOR,
-    )
-    session.add(reservation)
-    return reservation
+    hold, expiry = Hold(position, user.id, origin, labels_used), now() + RESERVED_FOR
+    direct.run(session, _ADD, question_id=question.id, expires_at=expiry, **hold._asdict())
+    return hold
+
+
+def end(session: Session, question: Question, user: User, position: int) -> Ended | None:
+    """The user has answered this document. None where it was not handed to them."""
+    row = direct.run(session, _END, question=question.id, at=position, user=user.id).one_or_none()
+    return Ended(*row) if row else None
 
 
 def release(session: Session, question: Question, user: User) -> None:
@@ -54,15 +93,17 @@ def release(session: Session, question: Question, user: User) -> None:
     session.execute(mine.values(expires_at=now() - timedelta(seconds=1)))
 
 
+def change_origin(session: Session, question: Question, position: int, origin: Origin) -> None:
+    held = update(Reservation).filter_by(question_id=question.id, position=position)
+    session.execute(held.values(origin=origin))
+
+
 def release_all(session: Session, question: Question, origin: Origin) -> None:
     session.execute(delete(Reservation).filter_by(question_id=question.id, origin=origin))
 
 
 def needs_answer(session: Session, question: Question, position: int) -> bool:
     """Whether it waits for a further opinion, or neither it nor a copy has any."""
-    answered = select(Label.state).filter_by(question_id=question.id)
-    answered = answered.where(Label.state != LabelState.OPEN)
-    if own := session.scalar(answered.filter_by(position=position)):
-        return own is LabelState.WAITING
-    copies = select(Document.position).filter_by(project_id=question.project_id, copy_of=position)
-    return session.scalar(answered.where(Label.position.in_(copies)).limit(1)) is None
+    where = {"question": question.id, "project": question.project_id, "at": position}
+    own, has_answered_copy = direct.run(session, _OWN_STATE_AND_COPIES, **where).one()
+    return own is LabelState.WAITING if own else not has_answered_copy

@@ -4,7 +4,7 @@ import json
 import logging
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.labelling import targets
@@ -15,6 +15,7 @@ from halver.learning.stopping.recall import Advice, Reading, advise
 from halver.selection.changes import Change
 from halver.selection.model import Model
 from halver.selection.reading import reading
+from halver.store import direct
 from halver.store.answers import Kind, Label, LabelState, Origin, Vote
 from halver.store.projects import Question
 from halver.store.targets import ReadingStart, Targets
@@ -22,6 +23,9 @@ from halver.store.targets import ReadingStart, Targets
 log = logging.getLogger(__name__)
 
 _NOT_YET = 2**62
+_START = select(ReadingStart.revision).filter_by(
+    question_id=bindparam("question"), conditions=bindparam("conditions")
+)
 
 
 @dataclass(frozen=True)
@@ -73,8 +77,8 @@ def changes(
 
 def note_pick(session: Session, question: Question, model: Model, revision: int) -> None:
     """Start the sequence again if new documents or classes came, or the way of picking changed."""
-    conditions, start = _conditions(question, model), session.get(ReadingStart, question.id)
-    if start is None or start.conditions != conditions:
+    conditions = _conditions(question, model)
+    if _start_under(session, question, conditions) is None:
         session.merge(
             ReadingStart(question_id=question.id, conditions=conditions, revision=revision)
         )
@@ -100,10 +104,12 @@ def _passed_over(session: Session, question: Question, model: Model) -> list[int
 
 
 def _start(session: Session, question: Question, model: Model) -> int:
-    start = session.get(ReadingStart, question.id)
-    if start and start.conditions == _conditions(question, model) and suits_rule(question):
-        return start.revision
-    return _NOT_YET
+    start = _start_under(session, question, _conditions(question, model))
+    return start if start is not None and suits_rule(question) else _NOT_YET
+
+
+def _start_under(session: Session, question: Question, conditions: str) -> int | None:
+    return direct.run(session, _START, question=question.id, conditions=conditions).scalar()
 
 
 def _conditions(question: Question, model: Model) -> str:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from halver.learning.arrays import Arrays, Floats, Rows
 from halver.learning.blocks import Features
 
 _FEW_DOCUMENTS = 32
+_FEW_ON_BOTH_SIDES = 100
 _COMMON_SHARE = 0.1
 
 
@@ -68,6 +69,8 @@ def dot(features: Features, vector: Mapping[str, NDArray[Any]]) -> Floats:
 
 
 def _sparse_gram(block: csr_array, rows: Rows, columns: Rows) -> Floats:
+    if max(len(rows), len(columns)) <= _FEW_ON_BOTH_SIDES:
+        return _small_sparse_gram(block, rows, columns)
     right = block[columns].astype(np.float64)
     # A few documents use few of the hashed columns, and the others need not be multiplied.
     used, uses = np.unique(right.indices, return_counts=True)
@@ -82,3 +85,16 @@ def _sparse_gram(block: csr_array, rows: Rows, columns: Rows) -> Floats:
         product = (left[:, ~common] @ right[:, ~common].T).toarray()
         product += left[:, common].toarray() @ right[:, common].toarray().T
     return np.asarray(product[rows] if is_most else product)
+
+
+def _small_sparse_gram(block: csr_array, rows: Rows, columns: Rows) -> Floats:
+    """Picking columns costs SciPy more than this product does, so they are renumbered instead."""
+    both = block[np.concatenate([rows, columns])]
+    numbers = np.empty(block.shape[1], dtype=np.int32)
+    numbers[both.indices] = np.arange(both.nnz)
+    terms, split = numbers[both.indices], both.indptr[len(rows)]
+    values, width = both.data.astype(np.float64), max(1, both.nnz)
+    left = (values[:split], terms[:split], both.indptr[: len(rows) + 1])
+    right = (values[split:], terms[split:], both.indptr[len(rows) :] - split)
+    product = csr_array(left, (len(rows), width)) @ csc_array(right, (width, len(columns)))
+    return np.asarray(product.toarray())

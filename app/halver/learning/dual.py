@@ -19,17 +19,21 @@ class FitError(ArithmeticError):
     """The solver found no solution."""
 
 
-def solve_exactly(q: Floats, guess: Flags) -> Floats:
-    """From a guess at which examples are support vectors."""
+def solve_exactly(q: Floats, guess: Flags, shortfalls: Floats | None = None) -> Floats:
+    """From a guess at which examples are support vectors.
+
+    Where other examples pull as well, `shortfalls` is what each of these still lacks to the margin.
+    """
+    wanted = np.ones(len(q)) if shortfalls is None else shortfalls
 
     def on_support(support: Flags) -> Floats:
         alpha = np.zeros(len(q))
-        _, alpha[support], failed = dposv(q[support][:, support], np.ones(support.sum()))
+        _, alpha[support], failed = dposv(q[support][:, support], wanted[support])
         if failed:
             raise FitError("the kernel is not positive definite")
         return alpha
 
-    return _pivot(on_support, lambda alpha: q @ alpha, guess, _EXACT)
+    return _pivot(on_support, lambda alpha: q @ alpha - wanted, guess, _EXACT)
 
 
 def solve_iteratively(
@@ -49,20 +53,21 @@ def solve_iteratively(
         return np.asarray(alpha)
 
     for tolerance in (_ROUGH, _FINE):  # most support vectors are found at the cheaper one
-        alpha = _pivot(on_support, times_q, (alpha > 0) | (times_q(alpha) < 1), 10 * tolerance)
+        guess = (alpha > 0) | (times_q(alpha) < 1)
+        alpha = _pivot(on_support, lambda alpha: times_q(alpha) - 1, guess, 10 * tolerance)
     return alpha
 
 
 def _pivot(
-    on_support: Callable[[Flags], Floats], times_q: Product, guess: Flags, tolerance: float
+    on_support: Callable[[Flags], Floats], gradient: Product, guess: Flags, tolerance: float
 ) -> Floats:
-    """Block principal pivoting. `on_support` solves Qα = 1 there, with α = 0 elsewhere."""
+    """Block principal pivoting. `on_support` makes the gradient 0 there, with α = 0 elsewhere."""
     support, fewest_wrong, patience = guess.copy(), len(guess) + 1, _PATIENCE
     for _ in range(100 + 20 * len(guess)):
         alpha = on_support(support) if support.any() else np.zeros(len(guess))
         if not np.isfinite(alpha).all():
             raise FitError("the kernel holds a value that is not a number")
-        wrong = np.flatnonzero(np.where(support, alpha, times_q(alpha) - 1) < -tolerance)
+        wrong = np.flatnonzero(np.where(support, alpha, gradient(alpha)) < -tolerance)
         if not len(wrong):
             return np.maximum(alpha, 0)
         patience = _PATIENCE if len(wrong) < fewest_wrong else patience - 1

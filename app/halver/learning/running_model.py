@@ -1,19 +1,22 @@
 """Carries an SVM along between two exact fits, at a cost that does not grow with the labels.
 
-Each new label takes one Newton step on its own loss, as in AROW (Crammer, Kulesza & Dredze, 2009).
-The fitted labels resist that step through a rough inverse of the SVM's Hessian: whole for the
-bias and the dense blocks, where documents overlap most, and diagonal for the terms.
+It solves the SVM's own dual over a working set, and holds every other α where it is (Osuna, Freund
+& Girosi, 1997). The set starts as a sample of the support vectors, and each new label displaces its
+oldest member. No step can worsen the dual, and with few labels the steps are all but exact.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from halver.learning.arrays import Arrays, Floats, Rows
+from halver.learning.arrays import Floats, Rows
 from halver.learning.block_kernel import BlockKernel
+from halver.learning.dual import solve_exactly
 from halver.learning.linear_model import LinearModel
-from halver.learning.svm import Svm
+from halver.learning.svm import Svm, dual_matrix
+
+WORKING_SET = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,72 +24,64 @@ class RunningModel:
     linear: LinearModel
     _svm: Svm
     _kernel: BlockKernel
-    _term_freedom: Arrays
-    _dense_freedom: Floats
-    _pulls: Mapping[int, float]
-    """α·y of the documents that have changed since the fit."""
+    _rows: Rows
+    _gram: Floats
+    _pulls: Floats
+    """α·y of the working set."""
+    _left_at: Mapping[int, float]
+    """α·y of the documents that have left the working set."""
 
     @classmethod
     def of(cls, svm: Svm, kernel: BlockKernel) -> "RunningModel":
-        support, sparse = svm.rows[svm.alpha > 0], kernel.features.sparse
-        shares = {name: share for name, share in kernel.shares.items() if name in sparse}
-        # A document's own rare terms can take up a change, so they count as slack.
-        holds = 1 / (svm.nu[svm.alpha > 0] + sum(shares.values()))
-        terms = {
-            name: share / (1 + share * (holds.astype(np.float32) @ sparse[name][support] ** 2))
-            for name, share in shares.items()
-        }
-        dense = _dense(kernel, support)
-        prior = [svm.bias]
-        for name in _dense_names(kernel):
-            prior += [kernel.shares[name]] * kernel.features.dense[name].shape[1]
-        freedom = np.linalg.inv(np.diag(np.reciprocal(prior)) + dense.T @ (holds[:, None] * dense))
-        return cls(LinearModel.of(svm), svm, kernel, terms, freedom, {})
+        places = np.random.default_rng(0).permutation(np.flatnonzero(svm.alpha > 0))[:WORKING_SET]
+        rows, pulls = svm.rows[places], (svm.alpha * svm.signs)[places]
+        gram = kernel.gram(rows, rows) if svm.gram is None else svm.gram[np.ix_(places, places)]
+        return cls(LinearModel.of(svm), svm, kernel, rows, gram, pulls, {})
 
-    def after(self, changes: Iterable[tuple[int, bool | None]]) -> "RunningModel":
-        """With these labels given, corrected or, for None, taken back."""
-        weights = {name: block.copy() for name, block in self.linear.weights.items()}
-        intercept, pulls = self.linear.intercept, dict(self._pulls)
-        for row, positive in changes:
-            (dense,) = _dense(self._kernel, np.array([row]))
-            dense_step, names = self._dense_freedom @ dense, _dense_names(self._kernel)
-            score = float(dense @ np.concatenate([[intercept], *(weights[n] for n in names)]))
-            reach, term_steps = float(dense @ dense_step), []
-            for name, freedom in self._term_freedom.items():
-                block = self._kernel.features.sparse[name]
-                part = slice(*block.indptr[row : row + 2])
-                columns, values = block.indices[part], block.data[part]
-                term_steps.append((name, columns, step := freedom[columns] * values))
-                score += float(weights[name][columns] @ values)
-                reach += float(step @ values)
+    def after(self, changed: Sequence[int], labels: Mapping[int, bool]) -> "RunningModel":
+        """The labels of `changed` have been given, corrected or taken back since."""
+        model, step = self, WORKING_SET // 2
+        distinct = np.fromiter(dict.fromkeys(changed), np.intp)
+        for start in range(0, len(distinct), step):
+            model = model._working_on(distinct[start : start + step])._solved(labels)
+        return model
 
-            old, new = pulls.get(row, self._fitted_pull(row)), 0.0
-            if positive is not None:
-                sign = 1 if positive else -1
-                shortfall = max(0, 1 - sign * (score - old * reach))
-                new = sign * shortfall / (reach + self._svm.nu_by_sign[sign])
-            pulls[row] = new
+    def _working_on(self, new: Rows) -> "RunningModel":
+        stays = np.flatnonzero(~np.isin(self._rows, new))[len(new) - WORKING_SET :]
+        rows = np.concatenate([self._rows[stays], new])
+        gram = np.empty((len(rows), len(rows)))
+        gram[: len(stays), : len(stays)] = self._gram[stays][:, stays]
+        gram[:, len(stays) :] = self._kernel.gram(rows, new)
+        gram[len(stays) :] = gram[:, len(stays) :].T
 
-            for name, columns, step in term_steps:
-                weights[name][columns] += (new - old) * step
-            ends = np.cumsum([1, *(len(weights[name]) for name in names)])
-            bias_step, *steps, _ = np.split((new - old) * dense_step, ends)
-            intercept += float(bias_step[0])
-            for name, step in zip(names, steps, strict=True):
-                weights[name] += step
+        leaves = np.delete(np.arange(len(self._rows)), stays)
+        leaving = zip(self._rows[leaves].tolist(), self._pulls[leaves].tolist(), strict=True)
+        left_at = {**self._left_at, **dict(leaving)}
+        entering = [left_at.get(row, self._fitted_pull(row)) for row in new.tolist()]
+        pulls = np.concatenate([self._pulls[stays], entering])
+        return replace(self, _rows=rows, _gram=gram, _pulls=pulls, _left_at=left_at)
+
+    def _solved(self, labels: Mapping[int, bool]) -> "RunningModel":
+        svm, working = self._svm, self._kernel.subset(self._rows)
+        recentring = svm.intercept - svm.bias * float(svm.alpha @ svm.signs)
+        own = (self._gram + svm.bias) @ self._pulls
+        by_the_rest = self.linear.scores(working.features) - recentring - own
+
+        signs = np.array([2 * labels.get(row, 0.5) - 1 for row in self._rows.tolist()])
+        live, pulls = signs != 0, np.zeros(len(signs))
+        q = dual_matrix(self._gram[live][:, live], signs[live], svm.bias, svm.nu_by_sign)
+        guess, shortfalls = (self._pulls * signs > 0)[live], (1 - signs * by_the_rest)[live]
+        guess[-1:] = True
+        pulls[live] = signs[live] * solve_exactly(q, guess, shortfalls)
+
+        moves = pulls - self._pulls
+        weights = working.weight_vector(np.arange(len(moves)), moves)
+        for name, block in weights.items():
+            block += self.linear.weights[name]
+        intercept = self.linear.intercept + svm.bias * float(moves.sum())
         return replace(self, linear=LinearModel(weights, intercept), _pulls=pulls)
 
     def _fitted_pull(self, row: int) -> float:
         svm = self._svm
         place = np.searchsorted(svm.rows, row) % len(svm.rows)
         return float(svm.alpha[place] * svm.signs[place]) if svm.rows[place] == row else 0
-
-
-def _dense_names(kernel: BlockKernel) -> list[str]:
-    return [name for name in kernel.shares if name in kernel.features.dense]
-
-
-def _dense(kernel: BlockKernel, rows: Rows) -> Floats:
-    """A 1 for the bias, then the dense blocks."""
-    blocks = [kernel.features.dense[name][rows] for name in _dense_names(kernel)]
-    return np.hstack([np.ones((len(rows), 1)), *blocks])

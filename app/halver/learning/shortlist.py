@@ -55,15 +55,19 @@ class Shortlist:
         """Whether a new one would be better."""
         return len(learner.journal) - self.drawn_at > _CHANGES_TO_AGE * len(self.svm.rows)
 
-    def serves(self, learner: Learner, strategy: Strategy) -> bool:
+    def wear(self, learner: Learner) -> float:
+        """Past 1, the labels have changed too much for it."""
         most = max(_FEWEST_TO_SPOIL, _CHANGES_TO_SPOIL * len(self.svm.rows))
-        return strategy is self.strategy and len(learner.journal) - self.drawn_at <= most
+        return (len(learner.journal) - self.drawn_at) / most
+
+    def serves(self, learner: Learner, strategy: Strategy) -> bool:
+        return strategy is self.strategy and self.wear(learner) <= 1
 
     def following(self, learner: Learner) -> "Shortlist":
         """The same documents, with a running model that has taken in every label."""
         if not (changed := learner.journal[self._running_at :]):
             return self
-        running = self._running.after((row, learner.labels.get(row)) for row in changed)
+        running = self._running.after(changed, learner.labels)
         return replace(self, _running=running, _running_at=len(learner.journal))
 
     @property
@@ -72,10 +76,9 @@ class Shortlist:
 
     def situation(self, learner: Learner, avoid: Collection[int], refit: bool) -> Situation | None:
         """Scored by an exact refit, or else by the running model. None where too few are left."""
-        labels, shunned = learner.labels, set(avoid)
-        is_open = np.array(
-            [row not in labels and row not in shunned for row in self.rows.tolist()], dtype=bool
-        )
+        # Every document on the list was without a label when it was drawn.
+        labelled = (row for row in learner.journal[self.drawn_at :] if row in learner.labels)
+        is_open = ~np.isin(self.rows, [*labelled, *avoid], kind="sort")
         if is_open.sum() < (1 if self.is_whole_pool else _FEWEST_LEFT):
             return None
         svm = learner.svm if refit else None

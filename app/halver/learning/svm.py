@@ -77,7 +77,7 @@ class Svm:
     @lazy
     def q(self) -> Floats:
         gram = self.kernel.gram(self.rows, self.rows) if self.gram is None else self.gram
-        return _dual_matrix(gram, self.signs, self.bias, self.nu)
+        return dual_matrix(gram, self.signs, self.bias, self.nu_by_sign)
 
 
 def fit(
@@ -88,7 +88,6 @@ def fit(
     order = np.argsort(rows)
     rows, signs = rows[order], 2.0 * np.fromiter(labels.values(), bool, len(labels))[order] - 1
     nu_by_sign = _nu_by_sign(settings, signs)
-    nu = _each_nu(nu_by_sign, signs)
 
     start, is_new = np.zeros(len(rows)), np.ones(len(rows), dtype=bool)
     if earlier is not None:
@@ -98,8 +97,10 @@ def fit(
     gram = None
     if len(rows) <= EXACT_LABELS:
         gram = _gram(kernel, rows, earlier)
-        alpha = solve_exactly(_dual_matrix(gram, signs, settings.bias, nu), is_new | (start > 0))
+        q = dual_matrix(gram, signs, settings.bias, nu_by_sign)
+        alpha = solve_exactly(q, is_new | (start > 0))
     else:
+        nu = _each_nu(nu_by_sign, signs)
         alpha = solve_on_features(kernel.subset(rows), signs, settings.bias, nu, start)
     return Svm(kernel, settings.bias, nu_by_sign, rows, signs, alpha, gram, settings.recentred)
 
@@ -118,9 +119,11 @@ def _each_nu(nu_by_sign: Mapping[int, float], signs: Floats) -> Floats:
     return np.where(signs > 0, nu_by_sign[1], nu_by_sign[-1])
 
 
-def _dual_matrix(gram: Floats, signs: Floats, bias: float, nu: Floats) -> Floats:
+def dual_matrix(
+    gram: Floats, signs: Floats, bias: float, nu_by_sign: Mapping[int, float]
+) -> Floats:
     q = np.outer(signs, signs) * (gram + bias)
-    q[np.diag_indices_from(q)] += nu
+    q[np.diag_indices_from(q)] += _each_nu(nu_by_sign, signs)
     return q
 
 

@@ -9,18 +9,18 @@ log = logging.getLogger(__name__)
 
 HEAD_START_SECONDS = 0.03
 """Lets the reply get out first."""
-_REST = 2
 
 
 class Errand:
-    """Runs one piece of work at a time, and for at most a third of the time."""
+    """Runs one piece of work at a time."""
 
     def __init__(self) -> None:
         self._busy = threading.Lock()
+        self._ended_at = self._took = 0.0
 
-    @property
-    def is_free(self) -> bool:
-        return not self._busy.locked()
+    def is_free(self, rest: float = 0) -> bool:
+        """Whether it has been idle for `rest` times as long as its last work took."""
+        return not self._busy.locked() and time.monotonic() >= self._ended_at + rest * self._took
 
     def start(self, work: Callable[[], object]) -> None:
         """Unless the last is still under way."""
@@ -34,5 +34,6 @@ class Errand:
             work()
         except Exception:
             log.exception("A model's background work failed. Labelling goes on.")
-        time.sleep(_REST * (time.monotonic() - started))
+        self._ended_at = time.monotonic()
+        self._took = self._ended_at - started
         self._busy.release()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from halver.store import direct
 from halver.store.answers import Label, LabelState, Origin
 from halver.store.projects import Question
 
@@ -38,7 +39,7 @@ _CHANGED = select(*(getattr(Label, name) for name in LabelChange._fields)).where
 
 def changes_after(session: Session, question: Question, revision: int) -> list[LabelChange]:
     """Every label that has changed since, in whichever process, by its first answer."""
-    rows = session.execute(_CHANGED, {"question": question.id, "known": revision})
+    rows = direct.run(session, _CHANGED, question=question.id, known=revision)
     return sorted((LabelChange(*row) for row in rows), key=lambda change: change[:2])
 
 

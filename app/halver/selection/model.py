@@ -167,7 +167,7 @@ class Model(ABC):
         latest = points[-count - 1 :]
         if len(known := self._changes.known(latest)) >= len(latest) - 1:
             return known
-        if self._comparing.is_free:
+        if self._comparing.is_free(rest=2):
             twin = self.fork()
             self._comparing.start(lambda: twin._changes.between(latest, twin._verdicts_of))
         return self._changes.known(points[:-1])

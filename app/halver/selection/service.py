@@ -1,5 +1,6 @@
 """Holds the corpora and models that are in use."""
 
+import gc
 import logging
 import threading
 import time
@@ -68,11 +69,14 @@ class SelectionService:
     def release_idle(self, seconds: float) -> None:
         """Give back the memory of projects that nobody has used for this long."""
         with self._lock:
-            for project_id, slot in list(self._projects.items()):
-                if time.monotonic() - slot.last_used >= seconds:
-                    del self._projects[project_id]
+            since = time.monotonic() - seconds
+            idle = [key for key, slot in self._projects.items() if slot.last_used <= since]
+            for project_id in idle:
+                del self._projects[project_id]
             if not self._projects:
                 embedders.unload()
+        if idle:
+            gc.collect()  # an idle server makes no garbage, so it would not come by itself
 
     def _slot(self, question: Question, wait_for_features: bool) -> tuple[_QuestionSlot, Corpus]:
         project = question.project

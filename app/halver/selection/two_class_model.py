@@ -26,8 +26,10 @@ from halver.store.projects import Question
 
 SCORED_WHOLE = 20_000
 """Up to this many documents, a person who labels alone gets picks from the whole pool."""
-_REFITTED_IN_TEAM = 100
+REFITTED_IN_TEAM = 100
 _RECENT_ANSWERS = 20
+_REST_ALONE, _REST_IN_TEAM = 2, 12
+"""Between two passes over the pool. In a team, each pass slows down somebody's request."""
 
 
 class TwoClassModel(Model):
@@ -52,7 +54,10 @@ class TwoClassModel(Model):
         self._take_drawn()
         listed, strategy = self._shortlist, STRATEGIES[question.strategy].strategy
         is_in_use = self.is_heavy(bool(pending)) and self.learner.has_both_classes
-        if listed and is_in_use and listed.is_aged(self.learner) and self._drawing.is_free:
+        if not (listed and is_in_use and listed.is_aged(self.learner)):
+            return
+        rest = _REST_IN_TEAM if pending else _REST_ALONE
+        if self._drawing.is_free(0 if listed.wear(self.learner) > 0.25 else rest):
             learner, closed, drawn = self.learner.fork(), self._shunned([]), self._drawn
             self._drawing.start(lambda: drawn.append(Shortlist.draw(learner, strategy, closed)))
 
@@ -108,7 +113,7 @@ class TwoClassModel(Model):
             self._description = description
         learner, strategy = self.learner, STRATEGIES[question.strategy].strategy
         if learner.has_both_classes and self.is_heavy(bool(pending)):
-            refit = len(learner.labels) <= (_REFITTED_IN_TEAM if pending else EXACT_LABELS)
+            refit = len(learner.labels) <= (REFITTED_IN_TEAM if pending else EXACT_LABELS)
             if situation := self._listed(strategy).situation(learner, avoid, refit):
                 return choose_apart_in(situation, strategy, pending)
         return choose_apart(learner, strategy, avoid, pending)

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
 from typing import cast
@@ -67,6 +67,11 @@ class Database:
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
 
+    @property
+    def is_contested(self) -> bool:
+        """Whether people wait for this process's bulk writes, which should then be very short."""
+        return self._turns is not None and self._turns.is_contested
+
     def read(self) -> Session:
         """Use in a `with` block. What it loaded stays readable afterwards."""
         return Session(self.engine)
@@ -88,19 +93,36 @@ class Database:
             with self.write() as session:
                 yield session
             return
+        with self._unsynced(self._turns.bulk()) as session:
+            yield session
+        if next(self._bulk_writes) % _BULK_WRITES_PER_CHECKPOINT == 0:
+            # As SQLite does, pass over a fault here: the next write meets it too.
+            with self.engine.connect() as connection, suppress(sqlite3.Error):
+                _driver(connection).execute("PRAGMA wal_checkpoint(PASSIVE)").close()
+
+    @contextmanager
+    def write_unsynced(self) -> Iterator[Session]:
+        """Does not wait for the disk. A power cut before the next `write` may undo it, whole."""
+        with self._unsynced(self._turns.urgent()) if self._turns else self.write() as session:
+            if not self.is_sqlite:
+                session.connection().exec_driver_sql("SET LOCAL synchronous_commit = off")
+            yield session
+
+    @contextmanager
+    def _unsynced(self, turn: AbstractContextManager[None]) -> Iterator[Session]:
         with self._writer.connect() as connection:
-            driver = cast(sqlite3.Connection, connection.connection.driver_connection)
-            driver.execute("PRAGMA synchronous=NORMAL")
+            _driver(connection).execute("PRAGMA synchronous=NORMAL")
             try:
-                with self._turns.bulk(), Session(connection) as session, session.begin():
+                with turn, Session(connection, expire_on_commit=False) as session, session.begin():
                     yield session
             except BaseException:
                 connection.invalidate()  # so that no answer is ever written with this setting
                 raise
-            driver.execute("PRAGMA synchronous=FULL")
-            if next(self._bulk_writes) % _BULK_WRITES_PER_CHECKPOINT == 0:
-                with suppress(sqlite3.Error):  # as SQLite does: the next write meets the same fault
-                    driver.execute("PRAGMA wal_checkpoint(PASSIVE)").close()
+            _driver(connection).execute("PRAGMA synchronous=FULL")
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:

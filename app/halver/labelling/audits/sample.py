@@ -3,17 +3,40 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import func, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session, aliased
 
 from halver.errors import ConflictError, NotFoundError
 from halver.labelling import labels, reservations
 from halver.selection.model import Model
-from halver.store import documents
+from halver.store import direct, documents
 from halver.store.answers import Label, LabelState
 from halver.store.audits import Audit, AuditDraw
 from halver.store.documents import Document
 from halver.store.projects import Question
+
+_IS_OPEN = (Audit.question_id == bindparam("question")) & Audit.finished_at.is_(None)
+_OPEN = select(Audit).where(_IS_OPEN)
+_ANSWERS = select(Label).where(
+    Label.question_id == bindparam("question"), Label.state != LabelState.OPEN
+)
+_UNANSWERED = (
+    select(AuditDraw.position)
+    .join(Audit)
+    .where(_IS_OPEN, ~_ANSWERS.where(Label.position == AuditDraw.position).exists())
+    .order_by(AuditDraw.turn)
+)
+_COPY, _ORIGINAL = aliased(Document), func.coalesce(Document.copy_of, Document.position)
+_COPIES = select(_COPY.position).filter_by(project_id=bindparam("project"), copy_of=_ORIGINAL)
+_ANSWERED_DRAWS = (
+    select(func.count())
+    .join_from(AuditDraw, Document, Document.position == AuditDraw.position)
+    .where(AuditDraw.audit_id == bindparam("audit"), Document.project_id == bindparam("project"))
+    .where(
+        _ANSWERS.where(Label.position == _ORIGINAL).exists()
+        | _ANSWERS.where(Label.position.in_(_COPIES.correlate(Document))).exists()
+    )
+)
 
 
 class Answered(NamedTuple):
@@ -48,7 +71,7 @@ def finished(session: Session, question: Question, number: int) -> Audit:
 
 
 def open_one(session: Session, question: Question) -> Audit | None:
-    return session.scalar(select(Audit).filter_by(question_id=question.id, finished_at=None))
+    return session.scalar(_OPEN, {"question": question.id})
 
 
 def latest_with_threshold(session: Session, question: Question) -> Audit | None:
@@ -61,14 +84,8 @@ def progress(session: Session, question: Question) -> tuple[int, int] | None:
     """How many of the open audit's rows have an answer, and of how many. Quick, for the desk."""
     if (audit := open_one(session, question)) is None:
         return None
-    originals = select(func.coalesce(Document.copy_of, Document.position)).select_from(Document)
-    originals = originals.where(Document.project_id == question.project_id)
-    labelled = originals.join(Label, Label.position == Document.position)
-    labelled = labelled.where(Label.question_id == question.id, Label.state != LabelState.OPEN)
-    drawn = originals.join(AuditDraw, AuditDraw.position == Document.position)
-    drawn = drawn.where(AuditDraw.audit_id == audit.id)
-    done = set(session.scalars(labelled))
-    return sum(original in done for original in session.scalars(drawn)), audit.size
+    where = {"audit": audit.id, "question": question.id, "project": question.project_id}
+    return direct.run(session, _ANSWERED_DRAWS, **where).scalar_one(), audit.size
 
 
 def draws(session: Session, audit: Audit) -> list[AuditDraw]:
@@ -88,11 +105,8 @@ def next_to_ask(
     session: Session, question: Question, model: Model, avoid: Collection[int]
 ) -> int | None:
     """The open audit's first document that nobody has answered."""
-    of_draw = (Label.question_id == question.id) & (Label.position == AuditDraw.position)
-    query = select(AuditDraw.position).join(Audit).outerjoin(Label, of_draw)
-    query = query.where(Audit.question_id == question.id, Audit.finished_at.is_(None))
-    query = query.where(or_(Label.state.is_(None), Label.state == LabelState.OPEN))
-    for position in model.originals(session.scalars(query.order_by(AuditDraw.turn)).all()):
+    unanswered = direct.run(session, _UNANSWERED, question=question.id).scalars().all()
+    for position in model.originals(unanswered):
         is_free = position not in avoid and position not in model.labels
         if is_free and reservations.needs_answer(session, question, position):
             return position

@@ -88,7 +88,7 @@ def start(workspace: Workspace, question: Question, lead: User, size: int) -> Au
         asked = {copies.get(position, position) for position in drawn}
         for held in reservations.live(session, question):
             if held.position in asked:  # it is on someone's screen, and must be blind from now on
-                held.origin = Origin.AUDITED
+                reservations.change_origin(session, question, held.position, Origin.AUDITED)
     return audit
 
 

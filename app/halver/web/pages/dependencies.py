@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Request
 from fastapi.concurrency import run_in_threadpool
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.errors import ForbiddenError
@@ -18,6 +19,7 @@ from halver.web.rendering import is_htmx
 from halver.web.site import Site, ThisSite
 
 RowId = Annotated[int, Path(ge=0, lt=2**31)]
+_QUESTION = select(Question).filter_by(id=bindparam("id"))
 
 
 def session_of(request: Request, site: Site) -> SignedIn | None:
@@ -74,7 +76,7 @@ class _QuestionFor:
 
     def __call__(self, request: Request, site: ThisSite, _: Person, question_id: RowId) -> Question:
         with site.database.read() as session:
-            question = session.get(Question, question_id)
+            question = session.scalar(_QUESTION, {"id": question_id})
             project = _admit(request, session, question.project if question else None, self._role)
             if not is_htmx(request):  # for the switch between questions
                 request.state.questions = questions.of_project(session, project)
