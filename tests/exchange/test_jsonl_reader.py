@@ -1,5 +1,6 @@
 import pytest
 
+from halver.exchange.labels import label_text
 from halver.exchange.limits import MAX_CELL_CHARS
 
 
@@ -45,3 +46,8 @@ def test_keys_become_usable_names(values):
 )
 def test_fault_names_line_and_cause(refusal, line, start):
     assert refusal('{"text": "fine"}\n' + line, "a.jsonl").startswith(start)
+
+
+def test_a_number_is_a_label_as_it_was_written(opened):
+    table = opened('{"text": "a", "part": 1.10}\n{"text": "b", "part": [1.1]}', "a.jsonl")
+    assert [label_text(row, "part") for row in table.rows()] == ["1.10", "1.1"]

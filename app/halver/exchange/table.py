@@ -1,10 +1,11 @@
 """What every reader gives: named columns and a stream of rows."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
+
+from halver import exact_json
 
 Cell: TypeAlias = str | int | float | bool | list[Any] | dict[str, Any] | None
 
@@ -56,7 +57,7 @@ def cell_text(value: Cell) -> str:
     """A string as it is, nothing for a missing value, and any other value as JSON."""
     if isinstance(value, str):
         return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else exact_json.dumps(value, exact_json.UNESCAPED)
 
 
 def is_blank(text: str) -> bool:

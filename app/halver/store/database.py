@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
 
+from halver import exact_json
 from halver.errors import UserError
 from halver.settings import Settings
 from halver.store.write_turns import WriteTurns
@@ -58,6 +59,8 @@ class Database:
             pool_size=10,
             max_overflow=40 if self.is_sqlite else 5,  # Postgres allows 100 to all processes
             pool_pre_ping=not self.is_sqlite,
+            json_serializer=exact_json.dumps,
+            json_deserializer=exact_json.loads,
             hide_parameters=True,  # errors reach the log, and parameters are users' texts
         )
         self._writer = self.engine.execution_options(halver_writes=True)

@@ -1,6 +1,5 @@
 """A project's documents, in upload order."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -22,6 +21,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from halver import exact_json
 from halver.store.base import Base
 from halver.store.projects import Project
 
@@ -106,7 +106,7 @@ def uploaded(session: Session, project: Project, positions: Sequence[int]) -> li
     query = select(Document.position, Document.halver_id, cast(Document.cells, Text))
     query = query.where(Document.project_id == project.id, wanted).order_by(Document.position)
     rows = session.connection().execute(query).all()
-    cells = json.loads(f"[{','.join(row[2] for row in rows)}]")  # far quicker than one by one
+    cells = exact_json.loads(f"[{','.join(row[2] for row in rows)}]")  # quicker than one by one
     return [(row[0], row[1], each) for row, each in zip(rows, cells, strict=True)]
 
 

@@ -18,6 +18,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
+from halver import exact_json
 from halver.errors import UserError
 from halver.store import documents
 from halver.store.pacing import paced
@@ -140,7 +141,7 @@ def _padded(date: str) -> str:
 def _plain(cell: object) -> str:
     if cell is None:
         return ""
-    text = cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
+    text = cell if isinstance(cell, str) else exact_json.dumps(cell, exact_json.UNESCAPED)
     return text.strip().casefold()
 
 

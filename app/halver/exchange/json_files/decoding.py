@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from halver import exact_json
 from halver.errors import UserError
 from halver.exchange.limits import MAX_NESTING
 from halver.exchange.names import quoted
@@ -54,7 +55,7 @@ def _object(pairs: list[tuple[str, Cell]]) -> dict[str, Cell]:
 
 def _number(text: str) -> Cell:
     """Python writes NaN for a missing value. Neither it nor infinity can be stored as JSON."""
-    number = float(text)
+    number = exact_json.number(text)
     if math.isnan(number):
         return None
     return text if math.isinf(number) else number

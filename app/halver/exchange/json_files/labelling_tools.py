@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from halver import exact_json
 from halver.exchange.table import Cell
 from halver.exchange.vocabulary import EXPORT_ID
 
@@ -57,7 +58,7 @@ def _leaf(choice: Any) -> Any:
 
 def _distinct(labels: list[Any]) -> Cell:
     """The label that all agree on, or else a list of them."""
-    distinct = list({repr(label): label for label in labels}.values())
+    distinct = list({exact_json.dumps(label): label for label in labels}.values())
     return distinct[0] if len(distinct) == 1 else distinct
 
 

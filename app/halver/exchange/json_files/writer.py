@@ -1,15 +1,14 @@
 """Write JSON Lines that hold every value exactly."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from halver import exact_json
 from halver.exchange.table import Cell
 
 # JSON allows these as they are, but some programs end a line at the first three, and UTF-8
 # cannot hold a lone surrogate.
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
-_encode = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make one for each row
 
 
 def jsonl_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
@@ -18,7 +17,7 @@ def jsonl_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iter
 
 
 def json_line(value: Cell) -> str:
-    line = _encode(value)
+    line = exact_json.dumps(value, exact_json.UNESCAPED)
     if line.isascii():
         return line
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import BigInteger, Column, LargeBinary, Table
 from sqlalchemy.sql.schema import CallableColumnDefault, ScalarElementColumnDefault
 
+from halver import exact_json
 from halver.exchange.table import storable
 from halver.store.base import Base
 
@@ -24,12 +25,15 @@ def require(holds: bool, fault: str) -> None:
         raise ValueError(fault)
 
 
-def to_line(row: Mapping[Any, Any]) -> bytes:
-    return json.dumps(dict(row), default=_as_text).encode() + b"\n"
-
-
 def _as_text(value: datetime | bytes) -> str:
     return value.isoformat() if isinstance(value, datetime) else base64.b64encode(value).decode()
+
+
+_ENCODER = json.JSONEncoder(default=_as_text)
+
+
+def to_line(row: Mapping[Any, Any]) -> bytes:
+    return exact_json.dumps(dict(row), _ENCODER).encode() + b"\n"
 
 
 class RowReader:
@@ -81,7 +85,8 @@ class RowReader:
 
 def _finite(written: str) -> float:
     """Inside JSON, SQLite would store what Postgres refuses."""
-    require(math.isfinite(number := float(written)), "it holds a number that is not finite")
+    number = exact_json.number(written)
+    require(math.isfinite(number), "it holds a number that is not finite")
     return number
 
 
