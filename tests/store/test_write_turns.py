@@ -1,8 +1,10 @@
+import os
 import threading
 
 import pytest
 from sqlalchemy import func, select, text
 
+from halver.labelling.importing import storing
 from halver.store.projects import Project
 from halver.store.write_turns import WriteTurns
 
@@ -24,6 +26,18 @@ def test_bulk_work_of_another_process_waits_for_an_urgent_writer(tmp_path):
         order.append("urgent")
     waiting.join()
     assert order == ["urgent", "bulk"]
+
+
+@pytest.mark.backend("sqlite")
+def test_batches_shrink_once_someone_else_writes(study, other_process, settings):
+    database, sizes = study.database, []
+    os.utime(settings.data_dir / "halver.sqlite-turn", (0, 0))  # the file's clock is coarse
+    for batch in storing.in_batches([{"text": "short"}] * 1300, database):
+        with database.write_bulk():
+            sizes.append(len(batch))
+        if len(sizes) == 2:
+            other_process.add_user("Ann")
+    assert sizes == [400, 400, 400, 50, 50]
 
 
 def test_a_bulk_write_is_all_or_nothing(workspace):

@@ -20,8 +20,9 @@ from halver.store.projects import Project
 from halver.store.sources import SourceFile
 
 # Short transactions, since on SQLite an answer waits for each one.
-_BATCH_ROWS = 200
-_BATCH_CHARACTERS = 60_000
+_BATCH_ROWS = 400
+_BATCH_CHARACTERS = 150_000
+_SHORTER_WHEN_CONTESTED = 8
 _CHANGED = "The file changed while it was being read."
 _SIZED = str, bytes
 
@@ -36,7 +37,7 @@ def store_rows(
     report: Callable[[Session, float], None],
 ) -> None:
     stored = reported = 0
-    for batch in in_batches(_documents(project, files, survey)):
+    for batch in in_batches(_documents(project, files, survey), database):
         terms = [search.index_terms(document["text"]) for document in batch]
         stored += len(batch)
         with database.write_bulk() as session:
@@ -80,25 +81,29 @@ def discard_unpublished(database: Database, project: Project) -> None:
             stop = session.scalar(last)
             if stop is None or stop < project.document_count:
                 return
-            start = max(project.document_count, stop - _BATCH_ROWS)
+            start = max(project.document_count, stop - _BATCH_ROWS // _shorter(database))
             search_index.remove(session, project.id, start, stop + 1)
             session.execute(
                 delete(Document).filter_by(project_id=project.id).where(Document.position >= start)
             )
 
 
-def in_batches(rows: Iterable[Values]) -> Iterator[list[Values]]:
+def in_batches(rows: Iterable[Values], database: Database | None = None) -> Iterator[list[Values]]:
     """As many table rows as one short transaction can take."""
     batch: list[Values] = []
-    characters = 0
+    characters, shorter = 0, _shorter(database)
     for row in rows:
         batch.append(row)
         characters += _characters(row) // 2  # a document holds its text twice
-        if len(batch) == _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
+        if len(batch) * shorter >= _BATCH_ROWS or characters * shorter >= _BATCH_CHARACTERS:
             yield batch
-            batch, characters = [], 0
+            batch, characters, shorter = [], 0, _shorter(database)
     if batch:
         yield batch
+
+
+def _shorter(database: Database | None) -> int:
+    return _SHORTER_WHEN_CONTESTED if database and database.is_contested else 1
 
 
 def _characters(row: Values) -> int:

@@ -125,7 +125,7 @@ class _Unpacking:
     def _add(self, table: Table) -> None:
         rows = self._archive.rows(table, lambda row: self._soundness.check(table.name, row))
         references = tables.references(table)
-        for batch in storing.in_batches(rows):
+        for batch in storing.in_batches(rows, self._database):
             is_documents = table.name == "documents"
             terms = [search.index_terms(row["text"]) for row in batch if is_documents]
             with self._database.write_bulk() as session:
