@@ -103,7 +103,7 @@ class SelectionService:
         if representation is None or (
             not representation.embedding_model and self._features.files(project).has_embeddings()
         ):
-            representation = self._features.load(project) or representation
+            representation = self._features.load(project, representation)
         if representation is None and (wait or project.document_count <= _QUICK_TO_BUILD):
             try:
                 self._features.build(project)
