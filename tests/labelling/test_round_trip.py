@@ -1,9 +1,14 @@
+import csv
+import io
 import json
 import random
 
 import pytest
 
 from halver.labelling import exporting, projects
+from halver.labelling.keeping import archive
+from halver.labelling.keeping.unarchive import unarchive
+from halver.store import filters
 
 PIECES = [
     "007",
@@ -48,3 +53,24 @@ def test_any_table_survives_import_export_and_import_again(study, file_format):
     )
     assert [{column: row[column] for column in rows[0]} for row in after] == rows
     assert [row["halver_id"] for row in after] == [row["halver_id"] for row in before]
+
+
+def test_json_numbers_keep_their_spelling(study):
+    numbers = ["1.1", "1.10", "1E3", "-0.0", "0.12345678901234567890123"]
+    lines = [f'"id": {n}, "text": "Part {n}", "more": [{{"é": {n}}}, null]' for n in numbers]
+    (path := study.folder / "parts.jsonl").write_text("".join(f"{{{line}}}\n" for line in lines))
+    study.add_file(path)
+    packed = io.BytesIO(b"".join(archive.export(study.workspace, study.project).chunks))
+    for project in (study.project, unarchive(study.workspace, packed, None)):
+        as_jsonl, as_csv = (
+            b"".join(exporting.export(study.workspace, project, kind, True).chunks).decode(
+                "utf-8-sig"
+            )
+            for kind in ("jsonl", "csv")
+        )
+        assert all(line in as_jsonl for line in lines)
+        rows = csv.DictReader(io.StringIO(as_csv))
+        assert [(row["halver_id"], row["id"]) for row in rows] == [(n, n) for n in numbers]
+        with study.database.read() as session:
+            wanted = filters.parsed(["id=1.10"], project.columns)
+            assert list(filters.matching(session, project, wanted)) == [1]

@@ -1,12 +1,12 @@
 """The second reading of the files. Rows go in out of sight, then one transaction shows them all."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from halver import exact_json
 from halver.errors import UserError
 from halver.exchange.columns import shown_text
 from halver.labelling import copies, search
@@ -131,7 +131,7 @@ def _documents(project: Project, files: Sequence[OpenedFile], survey: Survey) ->
                 "halver_id": halver_id or survey.made_id(position),
                 "fingerprint": fingerprint(row, text, choice),
                 "text": text,
-                "cells": json.dumps(row.cells),
+                "cells": exact_json.dumps(row.cells),
             }
             index += 1
         if index != end:
