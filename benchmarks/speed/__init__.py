@@ -1,0 +1,1 @@
+"""How long people wait for real servers, over HTTP and in a browser."""

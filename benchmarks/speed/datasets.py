@@ -1,0 +1,76 @@
+"""Files to upload, each with the answers that its corpus's own labels give."""
+
+import csv
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import corpora
+
+TEXT_COLUMN = "abstract"  # a name that ASReview reads too
+_CHRISTMAS_TREE = "emoji-17"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    file: Path
+    answers: list[str]
+    """By row. A document's id is its row's number."""
+    classes: list[str] | None = None
+    """None for yes or no."""
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    @property
+    def starting_rows(self) -> tuple[int, int]:
+        """The first two rows whose answers differ."""
+        return 0, next(row for row, each in enumerate(self.answers) if each != self.answers[0])
+
+
+class Datasets:
+    """Texts are distinct, since copies share a label and would upset the count of stale picks."""
+
+    def __init__(self, corpora_folder: Path, scratch: Path) -> None:
+        self._corpora = corpora_folder
+        self._scratch = scratch
+        self._pairs: dict[int, Dataset] = {}
+
+    def tweet_pairs(self, size: int) -> Dataset:
+        """Two tweets a document, which gives the same kind of text at every size."""
+        if size not in self._pairs:
+            corpus = corpora.load(self._corpora, "tweets-emoji")
+            tweets = [" ".join(text.split()) for text in corpus.texts]
+            is_yes = corpus.truth(_CHRISTMAS_TREE).tolist()
+            rng = random.Random(0)
+            answers: dict[str, str] = {}
+            while len(answers) < size:
+                a, b = rng.randrange(len(tweets)), rng.randrange(len(tweets))
+                answers[f"{tweets[a]} {tweets[b]}"] = "1" if is_yes[a] or is_yes[b] else "0"
+            self._pairs[size] = self._written("tweets", answers)
+        return self._pairs[size]
+
+    def yes_or_no(self, name: str, size: int, label: str) -> Dataset:
+        sample = self._sample(name, size)
+        return self._written(name, {text: str(int(label in has)) for text, has in sample.items()})
+
+    def many_classes(self, name: str, size: int) -> Dataset:
+        answers = {text: labels[0] for text, labels in self._sample(name, size).items()}
+        return self._written(name, answers, sorted(set(answers.values())))
+
+    def _sample(self, name: str, size: int) -> dict[str, list[str]]:
+        corpus = corpora.load(self._corpora, name)
+        labels = {t: d.labels for t, d in zip(corpus.texts, corpus.documents, strict=True) if t}
+        chosen = random.Random(0).sample(list(labels), min(size, len(labels)))
+        return {text: labels[text] for text in chosen}
+
+    def _written(
+        self, name: str, answers: Mapping[str, str], classes: list[str] | None = None
+    ) -> Dataset:
+        path = self._scratch / f"{name}-{len(answers)}.csv"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["id", TEXT_COLUMN])
+            writer.writerows(enumerate(answers))
+        return Dataset(path, list(answers.values()), classes)

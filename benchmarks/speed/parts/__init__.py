@@ -1,0 +1,1 @@
+"""The measurements. Each step takes the `Bench`, and prints to its report."""

@@ -1,0 +1,79 @@
+"""What else a lead waits for: pages, exports and a restart. Each is timed at its first call."""
+
+import re
+import time
+
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.parts.sizes import check_peak_memory
+from benchmarks.speed.polling import until
+from benchmarks.speed.project import Project
+
+_PAGE_SECONDS = 1
+_WHOLE_OVERVIEW_SECONDS = 5
+_LABELLED_EXPORT_SECONDS = 5
+_WHOLE_EXPORT_SECONDS = 60
+_RESTART_SECONDS = 10
+_TURNS_AFTER_RESTART = 6
+
+_LISTS = {
+    "Search for a common word": "/search?q=the",
+    "Search for two rarer words": "/search?q=merry+christmas",
+    "History": "/history",
+}
+
+
+def run(bench: Bench) -> None:
+    project = bench.tweets(bench.scale.large)
+    project.label_up_to(bench.scale.late_labels)
+    size, labels = len(project.dataset), len(project.labelled)
+    bench.report.table(f"Pages, exports and a restart, {size:,} documents, {labels:,} labels")
+    _pages(bench, project)
+    _exports(bench, project)
+    check_peak_memory(bench, project)
+    _restart(bench, project)
+
+
+def _pages(bench: Bench, project: Project) -> None:
+    client, question = project.server.pages, project.page_path()
+    for measure, path in _LISTS.items():
+        start = time.perf_counter()
+        page = client.get(question + path).raise_for_status()
+        seconds = time.perf_counter() - start
+        if 'class="text"' not in page.text:
+            raise RuntimeError(f"{path} lists no document.")
+        bench.report.at_most(measure, seconds, _PAGE_SECONDS, "s")
+
+    start = time.perf_counter()
+    page = client.get(question).raise_for_status()
+    bench.report.at_most("Overview", time.perf_counter() - start, _PAGE_SECONDS, "s")
+    for path in re.findall(r'hx-get="([^"]+)" hx-trigger="load"', page.text):
+        client.get(path, headers={"HX-Request": "true"}).raise_for_status()
+    seconds = time.perf_counter() - start
+    bench.report.at_most("Overview with all that it loads", seconds, _WHOLE_OVERVIEW_SECONDS, "s")
+
+
+def _exports(bench: Bench, project: Project) -> None:
+    labelled = _export_seconds(project, False, len(project.labelled))
+    bench.report.at_most("Export of the labelled rows", labelled, _LABELLED_EXPORT_SECONDS, "s")
+    whole = _export_seconds(project, True, len(project.dataset))
+    bench.report.at_most("Export of all rows", whole, _WHOLE_EXPORT_SECONDS, "s")
+
+
+def _restart(bench: Bench, project: Project) -> None:
+    project.server.service.stop()
+    start = time.perf_counter()
+    project.server.start_again()
+    until(project.has_model_pick)
+    seconds = time.perf_counter() - start
+    bench.report.at_most("From a restart to the first model pick", seconds, _RESTART_SECONDS, "s")
+    bench.report.row("Wait just after it", str(bench.waits(project, _TURNS_AFTER_RESTART)))
+
+
+def _export_seconds(project: Project, everything: bool, rows: int) -> float:
+    start = time.perf_counter()
+    url = f"{project.path}/export"
+    with project.server.api.stream("GET", url, params={"all": everything}) as response:
+        lines = sum(chunk.count(b"\n") for chunk in response.iter_bytes())
+    if lines != rows + 1:  # these texts have no line breaks
+        raise RuntimeError(f"The export has {lines - 1} rows, not {rows}.")
+    return time.perf_counter() - start

@@ -1,0 +1,54 @@
+"""How large and how long every measurement is."""
+
+from typing import NamedTuple
+
+
+class Scale(NamedTuple):
+    small: int
+    medium: int
+    large: int
+    reuters: int
+    turns: int
+    """In each sitting at the three sizes."""
+    short_turns: int
+    """In each other sitting."""
+    reading_seconds: float
+    late_labels: int
+    most_labels: int
+    annotators: int
+    lone_turns: int
+    crowd_turns: int
+    """For each annotator."""
+    idle_seconds: float
+
+
+FULL = Scale(
+    small=10_000,
+    medium=100_000,
+    large=1_000_000,
+    reuters=13_000,
+    turns=60,
+    short_turns=40,
+    reading_seconds=0.5,
+    late_labels=2000,
+    most_labels=20_000,
+    annotators=50,
+    lone_turns=25,
+    crowd_turns=10,
+    idle_seconds=940,  # Halver lets a project go after a quarter of an hour
+)
+QUICK = Scale(
+    small=300,
+    medium=3000,
+    large=5000,
+    reuters=500,
+    turns=4,
+    short_turns=4,
+    reading_seconds=0.3,  # the labelling screen ignores a key within a quarter of a second
+    late_labels=50,
+    most_labels=200,
+    annotators=4,
+    lone_turns=2,
+    crowd_turns=2,
+    idle_seconds=2,
+)
