@@ -1,8 +1,8 @@
 """Stores the labels that came in files."""
 
-from itertools import islice
+import json
 
-from sqlalchemy import insert, select
+from sqlalchemy import ARRAY, Select, Text, func, insert, literal, select
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
@@ -12,10 +12,11 @@ from halver.labelling.importing.plan import LabelPlan
 from halver.labelling.importing.survey import Survey
 from halver.labelling.questions import QuestionSettings
 from halver.store.answers import Answer, Kind, Label, LabelState, Origin
+from halver.store.base import now
 from halver.store.classes import Classes
 from halver.store.projects import Project, Question
 
-_BATCH = 5000
+_BATCH = 50_000
 
 
 def question_for(session: Session, project: Project, plan: LabelPlan) -> Question:
@@ -42,18 +43,30 @@ def store(session: Session, project: Project, plan: LabelPlan, survey: Survey) -
 
     shared = {"question_id": question.id, "origin": Origin.IMPORTED}
     settled = {"state": LabelState.SETTLED, "since": revision, "revision": revision}
-    rows = (
-        {"position": position, "value": values[text]}
-        for position, text in enumerate(survey.labels, survey.first_position)
-        if text and values[text]
-    )
-    while batch := list(islice(rows, _BATCH)):
-        session.connection().execute(insert(Answer).values(**shared, kind=Kind.LABEL), batch)
-        session.connection().execute(insert(Label).values(**shared, **settled), batch)
+    given = {"kind": Kind.LABEL, "note": "", "created_at": now()}
+    for start in range(0, len(survey.labels), _BATCH):
+        batch = [values[text] if text else None for text in survey.labels[start : start + _BATCH]]
+        rows = _as_rows(session, batch, survey.first_position + start)
+        for table, constants in [(Answer, shared | given), (Label, shared | settled)]:
+            columns = table.__table__.c
+            filled = rows.add_columns(*(literal(v, columns[c].type) for c, v in constants.items()))
+            session.execute(insert(table).from_select(["position", "value", *constants], filled))
     return {
         name: sum(n for text, n in survey.label_values.counts.items() if values[text] == value)
         for value, name in question.classes
     }
+
+
+def _as_rows(session: Session, values: list[str | None], first: int) -> Select[int, str]:
+    """Positions and values. The database unpacks them, since other writers wait meanwhile."""
+    if session.get_bind().dialect.name == "sqlite":
+        each = func.json_each(json.dumps(values)).table_valued("key", "value")
+    else:
+        listed = func.unnest(literal(values, ARRAY(Text)))
+        each = listed.table_valued("value", with_ordinality="key").render_derived()
+        first -= 1  # Postgres counts from 1
+    query = select(each.c.key + first, each.c.value)
+    return query.where(each.c.value != "").order_by(each.c.key)
 
 
 def _class_names(
