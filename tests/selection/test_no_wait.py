@@ -1,5 +1,6 @@
 """What is done ahead or beside the requests changes no pick, and leaves nothing behind."""
 
+import gc
 import threading
 import weakref
 
@@ -123,6 +124,25 @@ def test_a_team_with_many_labels_waits_for_no_fit(study, idle, monkeypatch):
     assert fits == []
     oil = [row["label"] or row["label_predicted"] for row in study.export()]
     assert sum((value == "1") == is_oil(row) for row, value in enumerate(oil)) > 110
+
+
+@pytest.mark.usefixtures("large")
+def test_answers_that_were_not_given_are_freed_without_the_garbage_collector(study, idle):
+    def models():
+        return sum(type(each) is TwoClassModel for each in gc.get_objects())
+
+    started(study)
+    gc.collect()
+    gc.disable()
+    try:
+        before = models()
+        for _ in range(6):
+            position = study.next()
+            idle()
+            study.answer(position, is_oil(position))
+        assert models() - before == 3  # the present one, and one for each answer
+    finally:
+        gc.enable()
 
 
 @pytest.mark.usefixtures("large")

@@ -12,7 +12,7 @@ from halver.learning.arrays import Arrays, Floats, Rows
 from halver.learning.blocks import Features
 
 _FEW_DOCUMENTS = 32
-_FEW_ON_BOTH_SIDES = 100
+_SMALL_SIDE, _SMALL_MATRIX = 400, 10_000
 _COMMON_SHARE = 0.1
 
 
@@ -69,7 +69,7 @@ def dot(features: Features, vector: Mapping[str, NDArray[Any]]) -> Floats:
 
 
 def _sparse_gram(block: csr_array, rows: Rows, columns: Rows) -> Floats:
-    if max(len(rows), len(columns)) <= _FEW_ON_BOTH_SIDES:
+    if max(len(rows), len(columns)) <= _SMALL_SIDE and len(rows) * len(columns) <= _SMALL_MATRIX:
         return _small_sparse_gram(block, rows, columns)
     right = block[columns].astype(np.float64)
     # A few documents use few of the hashed columns, and the others need not be multiplied.
