@@ -45,18 +45,18 @@ class Lookout:
         self._whole: dict[str, object] = {}
         """What the folders looked like when their corpora lacked nothing."""
         self._open: set[str] = set()
-        self._running_imports = 0
+        self.running_imports = 0
         self.latest_preview: datetime | None = None
 
     def look(self) -> bool:
         """Whether there is new work."""
         with self._workspace.database.engine.connect() as connection:
             self.latest_preview, imports, *sums = connection.execute(_GLANCE).one()
-        is_new = imports != self._running_imports
+        is_new = imports != self.running_imports
         if sums != self._sums:
             self._list_projects()
             self._sums = sums
-        self._running_imports = imports
+        self.running_imports = imports
         for version in itertools.islice(self._patrol, min(len(self._files), _FOLDERS_PER_LOOK)):
             files = self._files[version]
             if version in self._open or self._whole.get(version) == _stamp(files):
@@ -67,11 +67,11 @@ class Lookout:
         return is_new
 
     def has_work(self) -> bool:
-        return bool(self._running_imports or self._open)
+        return bool(self.running_imports or self._open)
 
     def imports(self) -> list[str]:
         """Those that no process is carrying out."""
-        if not self._running_imports:
+        if not self.running_imports:
             return []
         with self._workspace.database.read() as session:
             running = session.scalars(select(Import.id).where(_IS_RUNNING)).all()

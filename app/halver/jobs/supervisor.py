@@ -39,7 +39,7 @@ class Supervisor:
         self._dispatcher = Dispatcher(workspace, self._lookout, self._executor, self._workflows)
         self._outlook = Outlook(has_workflows=True, is_changing=False)  # a crash may leave some
         self._prepared_for: datetime | None = None
-        self._next_dispatch = 0.0
+        self._next_dispatch = self._keep_children_until = 0.0
 
     def start(self) -> None:
         """Work in the background for as long as this process lives."""
@@ -64,7 +64,9 @@ class Supervisor:
                 self._prepare_children()
             self._outlook = self._dispatcher.dispatch()
             self._next_dispatch = time.monotonic() + _DISPATCH_SECONDS
-        if not expects_import:
+        if expects_import or self._lookout.running_imports:  # its features come next
+            self._keep_children_until = time.monotonic() + _IDLE_CHILD_SECONDS
+        elif time.monotonic() >= self._keep_children_until:
             self._children.stop_idle(_IDLE_CHILD_SECONDS)
         is_soon = expects_import or self._outlook.is_changing
         self._workflows.step_ended.wait(_QUICK_ROUND_SECONDS if is_soon else _ROUND_SECONDS)
