@@ -22,8 +22,17 @@ def excerpt(text: str, length: int, words: Sequence[str] = ()) -> str:
     """One line of about this length, placed so that it holds the first of the words."""
     match = _pattern(words).search(text) if words else None
     start = match.start() - length // 3 if match and match.end() > length else 0
-    shown = " ".join(text[start : start + length].split())
-    return "…" * (start > 0) + shown + "…" * (start + length < len(text))
+    end = start + length
+    if start > 0:
+        start += _to_a_space(text[start - 1 : start + length // 4])
+    if end < len(text):
+        end -= _to_a_space(text[end - length // 4 : end + 1][::-1])
+    return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
+
+
+def _to_a_space(text: str) -> int:
+    """Zero where there is none, as in a script without spaces."""
+    return next((index for index, character in enumerate(text) if character.isspace()), 0)
 
 
 def highlight(text: str, words: Sequence[str]) -> Markup:
