@@ -15,6 +15,8 @@ from halver.resources import TEMPLATES
 from halver.web import excerpts, markdown
 from halver.web.site import site_of
 
+_NUMBER_KEYS = 9
+
 _templates = Environment(
     loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
@@ -32,8 +34,10 @@ _templates.filters |= {
     "with_pulls": excerpts.with_pulls,
     "title_and_body": excerpts.title_and_body,
     "number": "{:,}".format,
+    "counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
     "moment": "{:%Y-%m-%d %H:%M} UTC".format,
 }
+_templates.tests["crowded"] = lambda classes: len(classes) > _NUMBER_KEYS
 
 
 def is_htmx(request: Request) -> bool:
