@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +21,8 @@ MOVE_TO_SMALL_DISK = 'cd "$0" && mount -t tmpfs -o size=40m tmpfs "$0" && cp -a 
 
 class SmallDisk:
     def __init__(self, server, folder):
-        self._filler = Path(f"/proc/{server.popen.pid}/root{folder}/filler")
+        self.folder = Path(f"/proc/{server.popen.pid}/root{folder}")
+        self._filler = self.folder / "filler"
 
     def fill(self, leave=0):
         with self._filler.open("ab", buffering=0) as file:
@@ -61,7 +63,7 @@ def exported_labels(api):
     return [line.rpartition(",")[2] for line in lines.splitlines()[1:]]
 
 
-def test_a_full_disk_refuses_answers_and_imports_plainly_until_there_is_room(
+def test_a_full_disk_stops_answers_imports_and_features_until_there_is_room(
     on_small_disk, tmp_path
 ):
     server, api, disk = on_small_disk
@@ -77,7 +79,12 @@ def test_a_full_disk_refuses_answers_and_imports_plainly_until_there_is_room(
     assert uploads.send(api, tmp_path, stories(8000)).json() == {"detail": DISK_FULL}
     assert exported_labels(api) == [truth(number) for number in range(count)]
 
+    [piece] = disk.folder.glob("cache/*/*/words-0.npz")
+    piece.rename(disk.folder / "mislaid")  # which frees no room to make it again
+    eventually(lambda: re.search("(Background work failed|Could not make).*full", server.output))
+
     disk.free()
+    eventually(piece.exists)
     label(api, count).raise_for_status()
     assert api.post(f"{QUESTION}/next").json()["labels_used"] == count + 1
     uploads.begin(api, uploads.send(api, tmp_path, stories(100)).json()["id"], "again")

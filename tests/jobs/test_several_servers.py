@@ -56,4 +56,5 @@ def test_alternating_requests_get_fresh_picks_once_each_and_survive_a_killed_ser
         servers[0].kill()
         team.wait_for_answers(10)
     assert (team.refusals, team.lost(study)) == ([], [])
+    assert min(team.beyond_their_answers) == count + 1  # the lead's, so no pick was stale
     assert set(Counter(halver_id for halver_id, _ in team.handed_out).values()) == {1}

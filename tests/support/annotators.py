@@ -34,6 +34,8 @@ class Annotators:
         self.handed_out = set()
         """Pairs of a document's id and the token that it went to."""
         self.acknowledged = []
+        self.beyond_their_answers = []
+        """For each pick, the labels that it used less the answers acknowledged before it."""
         self.refusals = []
         self._servers, self._is_over = servers, False
         self._threads = [threading.Thread(target=self._work, args=[t]) for t in self.tokens]
@@ -60,8 +62,10 @@ class Annotators:
         clients = [server.api(token) for server in self._servers]
         turns = itertools.cycle(clients)
         while not self._is_over:
+            answered = len(self.acknowledged)
             if picked := self._insist(lambda: next(turns).post(f"{QUESTION}/next")):
                 halver_id = picked.json()["id"]
+                self.beyond_their_answers.append(picked.json()["labels_used"] - answered)
                 self.handed_out.add((halver_id, token))
                 if self._insist(lambda: label(next(turns), halver_id)):  # noqa: B023
                     self.acknowledged.append(halver_id)
