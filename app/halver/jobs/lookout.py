@@ -52,7 +52,7 @@ class Lookout:
         """Whether there is new work."""
         with self._workspace.database.engine.connect() as connection:
             self.latest_preview, imports, *sums = connection.execute(_GLANCE).one()
-        is_new = imports != self.running_imports
+        is_new: bool = imports != self.running_imports
         if sums != self._sums:
             self._list_projects()
             self._sums = sums
