@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
@@ -28,6 +29,8 @@ class Representation:
     featurizer: Featurizer
     features: Features
     embedding_model: str | None
+    folder: Path
+    """For what is worked out from these features. It goes when they do."""
 
 
 class FeatureCache:
@@ -73,13 +76,13 @@ class FeatureCache:
         files, found = self.files(project), held
         with suppress(LostFileError):
             if found is None and files.has_words():
-                found = Representation(
-                    _featurizer(files, Stage.FIT), _load(files, Stage.WORDS), None
-                )
+                featurizer = _featurizer(files, Stage.FIT)
+                found = Representation(featurizer, _load(files, Stage.WORDS), None, files.folder)
             if found and files.has_embeddings():
                 words, added = found.features, _load(files, Stage.EMBEDDED, ["embedding"])
                 both = Features(words.sparse, {**words.dense, **added.dense})
-                found = Representation(_featurizer(files, Stage.REFIT), both, files.model)
+                featurizer = _featurizer(files, Stage.REFIT)
+                found = Representation(featurizer, both, files.model, files.folder)
         return found
 
     def discard_all_but(self, projects: Collection[Project], older_than: float) -> None:

@@ -16,6 +16,7 @@ from halver.selection.changes import COMPARED_DOCUMENTS, Change, Changes, checkp
 from halver.selection.corpus import Corpus
 from halver.selection.errand import Errand
 from halver.selection.foresight import Foresight
+from halver.selection.kept_verdicts import KeptVerdicts
 from halver.selection.ledger import LabelChange, Ledger
 from halver.store import filters
 from halver.store.answers import LabelState, Origin
@@ -61,6 +62,7 @@ class Model(ABC):
         self.revision = 0
         self._compared = np.sort(self.pool.order[:COMPARED_DOCUMENTS])
         self._changes, self._comparing = Changes(), Errand()
+        self._kept = KeptVerdicts(corpus.representation, self._compared, self._shape)
         self._foresight: Foresight[Model] | None = None
         self._foreseen: tuple[object, Rows] | None = None
         # Answered documents that a learner would still ask about: disputed ones, and the
@@ -159,7 +161,7 @@ class Model(ABC):
     def changes(self, start: int, count: int) -> list[Change]:
         """How the model changed at its latest checkpoints, oldest first."""
         points = checkpoints(self.ledger.in_order(), start, count + 1)
-        return self._changes.between(points, self._verdicts_of)
+        return self._changes.between(points, self._kept.around(self._verdicts_of))
 
     def changes_at_hand(self, start: int, count: int) -> list[Change]:
         """The same without a wait: while a fit is being made, they end a checkpoint early."""
@@ -169,7 +171,8 @@ class Model(ABC):
             return known
         if self._comparing.is_free(rest=2):
             twin = self.fork()
-            self._comparing.start(lambda: twin._changes.between(latest, twin._verdicts_of))
+            verdicts_of = self._kept.around(twin._verdicts_of)
+            self._comparing.start(lambda: twin._changes.between(latest, verdicts_of))
         return self._changes.known(points[:-1])
 
     def _shunned(self, positions: Collection[int]) -> list[int]:
