@@ -1,6 +1,15 @@
 // Decides when the labelling screen may move on to another document. `unsaved` is in failures.js.
 const GLANCE_MS = 250;
 
+// htmx's own swap first sends two events to every old element, while the user waits for the text.
+htmx.defineExtension("at-once", {
+  handleSwap(style, target, fragment) {
+    if (style !== "at-once") return false;
+    target.replaceChildren(fragment);
+    return [...target.children];
+  },
+});
+
 document.addEventListener("DOMContentLoaded", () => {
   const desk = document.getElementById("desk");
   let shownAt = -Infinity;
