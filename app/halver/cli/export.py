@@ -30,6 +30,8 @@ def export(
     ] = False,
 ) -> None:
     """Write a project's labelled rows, in upload order."""
+    from threadpoolctl import threadpool_limits
+
     from halver.labelling import answer_log, exporting
     from halver.store import filters
 
@@ -42,4 +44,6 @@ def export(
     if log:
         return write(answer_log.export(workspace, found, file_format).chunks, output)
     scope = exporting.Scope(positives, question, people, filters.parsed(where or [], found.columns))
-    return write(exporting.export(workspace, found, file_format, everything, scope).chunks, output)
+    with threadpool_limits(1):  # a fit's matrices are so small that threads wait for each other
+        exported = exporting.export(workspace, found, file_format, everything, scope)
+    return write(exported.chunks, output)
