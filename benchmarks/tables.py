@@ -15,5 +15,9 @@ def percent(runs: Floats) -> str:
 def print_table(header: Sequence[object], lines: Iterable[Sequence[object]]) -> None:
     """Each line shows as soon as it is ready, since one may take minutes."""
     for cells in chain([header, ["---"] * len(header)], lines):
-        print("|", " | ".join(map(str, cells)), "|", flush=True)
+        print_line(cells)
     print(flush=True)
+
+
+def print_line(cells: Sequence[object]) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)

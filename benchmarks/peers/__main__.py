@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import classify, find_all
 from benchmarks.peers.contest import Contest
+from benchmarks.tables import print_line
 from halver.simulation.plot import panels
 
 # For each goal: its comparison, the largest pool, and the runs on each corpus.
@@ -27,15 +28,15 @@ def main() -> None:
         comparison, size, runs = GOALS[goal]
         names = [name for name in everything if name.startswith("review-") == (goal == "find-all")]
         figure, axes = panels(3, math.ceil(len(names) / 3))
-        print("| Corpus |", " | ".join(comparison.COLUMNS), "|")
-        print("| --- |" + " ---: |" * len(comparison.COLUMNS))
+        print_line(["Corpus", *comparison.COLUMNS])
+        print_line(["---", *["---:"] * len(comparison.COLUMNS)])
         for name, panel in zip(names, axes, strict=False):
             with threadpool_limits(1):
                 cells = comparison.compare(
                     Contest.draw(args.corpora, name, size, runs), args.python, panel
                 )
             panel.set_title(name)
-            print(f"| {name} |", " | ".join(cells), "|", flush=True)
+            print_line([name, *cells])
         for unused in axes[len(names) :]:
             unused.axis("off")
         axes[0].legend()

@@ -28,6 +28,7 @@ from benchmarks.speed.parts import (
     large_project,
     many_labels,
     race,
+    shortlist,
     sizes,
 )
 from benchmarks.speed.scale import FULL, QUICK
@@ -48,6 +49,7 @@ STEPS: list[tuple[str, Callable[[Bench], None]]] = [
     ("imdb", kinds.long_texts),
     ("asreview-13k", race.on_reuters),
     ("asreview-100k", race.on_tweets),
+    ("shortlist", shortlist.run),
     ("idle", idle.end),
 ]
 

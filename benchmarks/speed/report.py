@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from benchmarks.tables import print_line
+
 
 class Report:
     def __init__(self) -> None:
@@ -13,15 +15,15 @@ class Report:
     def table(self, title: str, columns: Sequence[str] = ("Measure", "Result")) -> None:
         self._title = title
         print(f"\n## {title}\n")
-        _line([*columns, "Target", "Holds"])
-        _line(["---"] * (len(columns) + 2))
+        print_line([*columns, "Target", "Holds"])
+        print_line(["---"] * (len(columns) + 2))
 
     def row(self, *cells: str) -> None:
         """A figure that has no target."""
-        _line([*cells, "", ""])
+        print_line([*cells, "", ""])
 
     def check(self, *cells: str, target: str, holds: bool) -> None:
-        _line([*cells, target, "yes" if holds else "**no**"])
+        print_line([*cells, target, "yes" if holds else "**no**"])
         if holds:
             self._held += 1
         else:
@@ -41,7 +43,3 @@ class Report:
         for fault in self._faults:
             print(f"- {fault}")
         return not self._faults
-
-
-def _line(cells: Sequence[str]) -> None:
-    print("|", " | ".join(cells), "|", flush=True)

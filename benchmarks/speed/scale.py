@@ -20,6 +20,8 @@ class Scale(NamedTuple):
     crowd_turns: int
     """For each annotator."""
     idle_seconds: float
+    checkpoints: tuple[int, ...]
+    """The numbers of labels at which the shortlist's cost is taken."""
 
 
 FULL = Scale(
@@ -36,6 +38,7 @@ FULL = Scale(
     lone_turns=25,
     crowd_turns=10,
     idle_seconds=940,  # Halver lets a project go after a quarter of an hour
+    checkpoints=(50, 100, 200, 400),
 )
 QUICK = Scale(
     small=300,
@@ -51,4 +54,5 @@ QUICK = Scale(
     lone_turns=2,
     crowd_turns=2,
     idle_seconds=2,
+    checkpoints=(10, 20),
 )

@@ -1,7 +1,8 @@
 import pytest
 
 from halver.errors import UserError
-from halver.exchange.readers import MAX_FILE_BYTES, open_table
+from halver.exchange.limits import MAX_FILE_BYTES
+from halver.exchange.readers import open_table
 
 
 @pytest.mark.parametrize(

@@ -28,10 +28,10 @@ def test_the_same_answer_twice_is_stored_once_and_another_corrects_it(study):
 
 
 def test_a_page_drawn_before_an_answer_cannot_overwrite_it(study):
-    study.add_texts(stories(2)).answer(0, "1", seen=answers.NO_ANSWER)
+    study.add_texts(stories(2)).answer(0, "1", seen=0)
     for stale in ("0", Kind.SKIP):
         with pytest.raises(answers.AlreadyAnsweredError):
-            study.answer(0, stale, seen=answers.NO_ANSWER)
+            study.answer(0, stale, seen=0)
     assert study.labels() == ["1", ""]
 
 

@@ -11,7 +11,7 @@ from halver.exchange.delimited.reader import open_csv
 from halver.exchange.encodings import encoding_guess, encoding_notes
 from halver.exchange.json_files.lines_reader import is_jsonl, open_jsonl
 from halver.exchange.json_files.reader import is_json, open_json
-from halver.exchange.limits import MAX_FILE_BYTES, check_size
+from halver.exchange.limits import check_size
 from halver.exchange.options import FORMATS, ReadOptions
 from halver.exchange.packing import UNPACKING_ERRORS, is_zip, unpacked
 from halver.exchange.plain.lines_reader import open_lines
@@ -22,8 +22,6 @@ from halver.exchange.source import Source
 from halver.exchange.table import Guess, Table
 from halver.exchange.unsupported import refuse_unsupported
 from halver.exchange.workbook.reader import is_workbook, open_workbook
-
-__all__ = ["MAX_FILE_BYTES", "open_table"]
 
 
 @dataclass(frozen=True)

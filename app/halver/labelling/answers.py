@@ -10,7 +10,6 @@ from halver.store.base import now
 from halver.store.people import User
 from halver.store.projects import Question
 
-NO_ANSWER = 0
 LONGEST_NOTE = 2000
 
 _VOTE = select(Vote).filter_by(
@@ -36,7 +35,7 @@ def give(
 ) -> None:
     """Store an answer, unless it only repeats the user's standing one.
 
-    A page passes `seen`: the id of the standing answer when it was drawn, or `NO_ANSWER`. So a
+    A page passes `seen`: the id of the standing answer when it was drawn, or 0 for none. So a
     forgotten tab can never overwrite a newer answer. Without `note`, the standing one stays.
     """
     _check(question, position, kind, value)

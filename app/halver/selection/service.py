@@ -1,6 +1,5 @@
 """Holds the corpora and models that are in use."""
 
-import gc
 import logging
 import threading
 import time
@@ -9,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from halver.selection import embedders
+from halver.selection import embedders, memory
 from halver.selection.corpus import Corpus
 from halver.selection.feature_cache import FeatureCache
 from halver.selection.ledger import changes_after
@@ -76,7 +75,7 @@ class SelectionService:
             if not self._projects:
                 embedders.unload()
         if idle:
-            gc.collect()  # an idle server makes no garbage, so it would not come by itself
+            memory.give_back()
 
     def _slot(self, question: Question, wait_for_features: bool) -> tuple[_QuestionSlot, Corpus]:
         project = question.project

@@ -9,8 +9,8 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from halver.errors import UserError
+from halver.exchange.limits import MAX_FILE_BYTES
 from halver.exchange.options import ReadOptions
-from halver.exchange.readers import MAX_FILE_BYTES
 from halver.labelling import access
 from halver.labelling.importing import intake
 from halver.labelling.keeping.unarchive import unarchive

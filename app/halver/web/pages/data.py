@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
+from halver.exchange.limits import MAX_FILE_BYTES
 from halver.exchange.options import FORMATS
-from halver.exchange.readers import MAX_FILE_BYTES
 from halver.exchange.writers import WRITERS
 from halver.labelling import answer_log, copies, exporting, merges, row_filters, sources
 from halver.labelling.importing import uploads

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from halver.errors import UserError
-from halver.exchange.readers import MAX_FILE_BYTES
+from halver.exchange.limits import MAX_FILE_BYTES
 from halver.labelling import deleting
 from halver.labelling.keeping import archive
 from halver.store.projects import Project
