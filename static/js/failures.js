@@ -19,6 +19,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const place = source.querySelector("[data-problem]");
     if (place) {
       place.textContent = causeOf(detail);
+      place.scrollIntoView({ block: "nearest" }); // a file can be dropped far from its form
       return;
     }
     if (source.dataset.saves) {

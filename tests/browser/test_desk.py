@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from halver.store.projects import Role
 from tests.support.corpus import stories
 from tests.support.desk import GLANCE_MS, expect_count, press, shown_id
 
@@ -133,3 +134,16 @@ def test_the_document_stays_while_an_answer_to_another_question_is_unsaved(study
     press(page, "y")
     [row] = study.export(everything=False)
     assert (row["id"], row["label"], row["other"]) == (first, "1", "0")
+
+
+def test_a_waiting_screen_shows_the_document_once_it_is_free(study, web, open_page):
+    study.add_texts(stories(1))
+    other = study.add_user("Bo", Role.ANNOTATOR)
+    study.next(other)
+    page = open_page(web.link())
+    page.get_by_role("link", name="Label").click()
+    expect(page.get_by_role("heading", name="Other people are reading")).to_be_visible()
+    web.api(other).put("/projects/news/questions/label/skips/0").raise_for_status()
+    assert shown_id(page) == "0"
+    press(page, "y")
+    assert given(study) == {"0": "1"}
