@@ -56,6 +56,17 @@ def test_it_stops_serving_another_strategy_or_after_many_labels(story_corpus):
     assert not listed.serves(learner, SIMPLE)
 
 
+def test_a_positive_from_off_the_list_ages_it_at_once(story_corpus, monkeypatch):
+    monkeypatch.setattr(shortlist, "_CHANGES_TO_AGE", 1)
+    learner = taught(story_corpus, range(9))
+    listed = Shortlist.draw(learner, SIMPLE)
+    first, second, *_ = np.setdiff1d(learner.candidates([]), listed.rows).tolist()
+    learner.teach([Label(int(listed.rows[0]), True), Label(first, False)])
+    assert not listed.is_aged(learner)
+    learner.teach([Label(second, True)])
+    assert listed.is_aged(learner)
+
+
 @pytest.mark.parametrize("goal", GOALS)
 def test_the_running_model_follows_the_exact_one(story_corpus, goal):
     learner, features = taught(story_corpus, range(40), goal), story_corpus.features

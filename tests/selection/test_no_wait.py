@@ -6,6 +6,7 @@ import weakref
 
 import pytest
 
+from halver.labelling import answers, history
 from halver.learning import learner, shortlist
 from halver.selection import errand, foresight, two_class_model
 from halver.selection.many_class_model import ManyClassModel
@@ -107,6 +108,19 @@ def test_a_shortlist_leads_through_the_whole_pool_with_every_label(study, goal):
         asked.append(task.document.position)
         study.answer(asked[-1], is_oil(asked[-1]))
     assert sorted(asked) == list(range(2, 70))
+
+
+@pytest.mark.usefixtures("large")
+def test_a_match_that_is_undone_comes_next_although_the_list_was_drawn_without_it(study):
+    started(study).configure(goal="find-all")
+    for position in range(0, 120, 4):
+        study.answer(position, True)
+    assert not is_oil(pick_of(study))
+    question = study.question
+    with study.database.write() as session:
+        (entry,) = history.latest(session, question, study.lead, 1)
+        undone = answers.undo(session, question, study.lead, entry.vote.answer_id)
+    assert pick_of(study) == undone == 116
 
 
 def test_a_team_with_many_labels_waits_for_no_fit(study, idle, monkeypatch):

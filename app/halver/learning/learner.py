@@ -81,9 +81,13 @@ class Learner:
         return any(self.labels.values()) and not all(self.labels.values())
 
     @property
+    def is_fitted(self) -> bool:
+        return self._fitted_at == len(self.journal)
+
+    @property
     def svm(self) -> Svm | None:
         """The model of every label so far. None until both classes have an example."""
-        if self._fitted_at < len(self.journal):
+        if not self.is_fitted:
             earlier, self._svm = self._svm, None
             if self.has_both_classes:
                 self._svm = fit(self.pool.kernel, self.labels, self.settings, earlier)

@@ -23,7 +23,7 @@ WORKING_SET = 128
 class RunningModel:
     linear: LinearModel
     _svm: Svm
-    _kernel: BlockKernel
+    kernel: BlockKernel
     _rows: Rows
     _gram: Floats
     _pulls: Floats
@@ -51,7 +51,7 @@ class RunningModel:
         rows = np.concatenate([self._rows[stays], new])
         gram = np.empty((len(rows), len(rows)))
         gram[: len(stays), : len(stays)] = self._gram[stays][:, stays]
-        gram[:, len(stays) :] = self._kernel.gram(rows, new)
+        gram[:, len(stays) :] = self.kernel.gram(rows, new)
         gram[len(stays) :] = gram[:, len(stays) :].T
 
         leaves = np.delete(np.arange(len(self._rows)), stays)
@@ -62,7 +62,7 @@ class RunningModel:
         return replace(self, _rows=rows, _gram=gram, _pulls=pulls, _left_at=left_at)
 
     def _solved(self, labels: Mapping[int, bool]) -> "RunningModel":
-        svm, working = self._svm, self._kernel.subset(self._rows)
+        svm, working = self._svm, self.kernel.subset(self._rows)
         recentring = svm.intercept - svm.bias * float(svm.alpha @ svm.signs)
         own = (self._gram + svm.bias) @ self._pulls
         by_the_rest = self.linear.scores(working.features) - recentring - own

@@ -53,7 +53,13 @@ class Shortlist:
 
     def is_aged(self, learner: Learner) -> bool:
         """Whether a new one would be better."""
-        return len(learner.journal) - self.drawn_at > _CHANGES_TO_AGE * len(self.svm.rows)
+        changes = len(learner.journal) - self.drawn_at
+        return changes > _CHANGES_TO_AGE * len(self.svm.rows) or self.is_surprised(learner)
+
+    def is_surprised(self, learner: Learner) -> bool:
+        """Whether a + has come from elsewhere. Its like may all be off the list."""
+        found = [row for row in learner.journal[self.drawn_at :] if learner.labels.get(row)]
+        return not np.isin(found, self.rows, kind="sort").all()
 
     def wear(self, learner: Learner) -> float:
         """Past 1, the labels have changed too much for it."""
@@ -70,20 +76,34 @@ class Shortlist:
         running = self._running.after(changed, learner.labels)
         return replace(self, _running=running, _running_at=len(learner.journal))
 
+    def including(self, learner: Learner, rows: Collection[int]) -> "Shortlist":
+        """With documents that have become open again."""
+        unlabelled = np.array([row for row in rows if row not in learner.labels], dtype=np.intp)
+        if not len(missing := np.setdiff1d(unlabelled, self.rows)):
+            return self
+        longer = np.concatenate([self.rows, missing])
+        return replace(self, rows=longer, _features=self._running.kernel.features.take(longer))
+
+    def has_followed(self, learner: Learner) -> bool:
+        return self._running_at == len(learner.journal)
+
     @property
     def model(self) -> LinearModel:
         return self._running.linear
 
     def situation(self, learner: Learner, avoid: Collection[int], refit: bool) -> Situation | None:
         """Scored by an exact refit, or else by the running model. None where too few are left."""
-        # Every document on the list was without a label when it was drawn.
+        # Every document on the list was without a label when it came on.
         labelled = (row for row in learner.journal[self.drawn_at :] if row in learner.labels)
         is_open = ~np.isin(self.rows, [*labelled, *avoid], kind="sort")
         if is_open.sum() < (1 if self.is_whole_pool else _FEWEST_LEFT):
             return None
         svm = learner.svm if refit else None
         scores = (LinearModel.of(svm) if svm else self.model).scores(self._features)
-        return learner.situation(svm or self.svm, self.rows[is_open], scores[is_open])
+        # Without its matrix, no strategy looks ahead from an SVM that lacks the latest labels.
+        return learner.situation(
+            svm or replace(self.svm, gram=None), self.rows[is_open], scores[is_open]
+        )
 
 
 def _costs(strategy: Strategy, svm: Svm, candidates: Rows) -> Floats:

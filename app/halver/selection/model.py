@@ -68,6 +68,8 @@ class Model(ABC):
         # Answered documents that a learner would still ask about: disputed ones, and the
         # originals of answered copies. Each is listed under the position that was answered.
         self._closed: dict[int, int] = {}
+        self._reopened: frozenset[int] = frozenset()
+        """Documents whose answers were all taken back."""
 
     def suits(self, corpus: Corpus, question: Question) -> bool:
         return corpus is self.corpus and _shape(question) == self._shape
@@ -105,11 +107,14 @@ class Model(ABC):
             self.revision = max(self.revision, revision)
             if position >= self.corpus.size:
                 continue
-            self._closed.pop(position, None)
+            was_answered = self._closed.pop(position, None) is not None or position in self.labels
             original = self.corpus.copies.get(position, position)
             if state is LabelState.OPEN:
                 self.ledger.reopen(position)
+                if was_answered and self.askable[original]:
+                    self._reopened |= {original}
             else:
+                self._reopened -= {original}
                 self.ledger.write(since, position, original, value, origin is Origin.PICKED)
             if position in self.labels and (value is None or since > known):
                 del self.labels[position]

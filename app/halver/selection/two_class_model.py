@@ -56,7 +56,7 @@ class TwoClassModel(Model):
         is_in_use = self.is_heavy(bool(pending)) and self.learner.has_both_classes
         if not (listed and is_in_use and listed.is_aged(self.learner)):
             return
-        rest = _REST_IN_TEAM if pending else _REST_ALONE
+        rest = _REST_IN_TEAM if pending and not listed.is_surprised(self.learner) else _REST_ALONE
         if self._drawing.is_free(0 if listed.wear(self.learner) > 0.25 else rest):
             learner, closed, drawn = self.learner.fork(), self._shunned([]), self._drawn
             self._drawing.start(lambda: drawn.append(Shortlist.draw(learner, strategy, closed)))
@@ -73,8 +73,9 @@ class TwoClassModel(Model):
         parts = self.corpus.representation
         if parts is None or not self.learner.has_both_classes:
             return []
-        if (listed := self._shortlist) and listed.serves(self.learner, listed.strategy):
-            linear = listed.following(self.learner).model
+        listed = self._shortlist
+        if listed and listed.has_followed(self.learner) and not self.learner.is_fitted:
+            linear = listed.model  # it picked this document, and a fit would be a wait
         else:
             linear = self.linear_models()[YES]
         return explain(text, parts.featurizer, linear, self.corpus.embed())
@@ -122,7 +123,8 @@ class TwoClassModel(Model):
         self._take_drawn()
         if not (self._shortlist and self._shortlist.serves(self.learner, strategy)):
             self._shortlist = Shortlist.draw(self.learner, strategy, self._shunned([]))
-        self._shortlist = self._shortlist.following(self.learner)
+        listed = self._shortlist.following(self.learner)
+        self._shortlist = listed.including(self.learner, self._reopened)
         return self._shortlist
 
     def _take_drawn(self) -> None:

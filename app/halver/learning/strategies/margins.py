@@ -10,7 +10,6 @@ from halver.learning.arrays import Floats, Rows
 from halver.learning.lookahead import Interval, Lookahead
 from halver.learning.strategies.base import TIE_DECIMALS, Situation
 from halver.learning.strategies.simple import Simple
-from halver.learning.svm import EXACT_LABELS
 
 _SETTLED = 1e-12
 
@@ -32,7 +31,7 @@ class MarginStrategy(ABC):
     def choose(self, situation: Situation, count: int) -> Rows:
         svm, candidates = situation.svm, situation.candidates
         if not self.whole_pool:
-            if len(svm.rows) > EXACT_LABELS:
+            if svm.gram is None:
                 return Simple().choose(situation, count)
             limit = max(count, candidate_limit(len(svm.rows)))
             candidates = candidates[np.sort(situation.nearest(limit))]
