@@ -1,6 +1,6 @@
 import pytest
 
-from halver.labelling import answers, copies, merges, stopping, targets
+from halver.labelling import answers, copies, insight, merges, stopping, targets
 from halver.store.answers import Kind
 from halver.store.sources import MergeState
 from tests.support.corpus import is_oil, stories
@@ -126,6 +126,14 @@ def test_a_model_settles_after_three_quiet_checkpoints(study, other_process, cla
     assert other_process.task().may_stop
     study.configure(classes=[*classes, "New"])
     assert not study.task().may_stop
+
+
+@pytest.mark.backend("sqlite")
+def test_no_change_is_reported_from_before_there_was_a_model(study):
+    study.add_texts(stories(100))
+    for turn in range(60):
+        study.answer(study.next(), turn >= 30)
+    assert [change.labels for change in insight.changes(study.workspace, study.question)] == [60]
 
 
 @pytest.mark.backend("sqlite")

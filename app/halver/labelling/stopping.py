@@ -69,7 +69,8 @@ def changes(
         return []
     try:
         start = _start(session, question, model)
-        return model.changes_at_hand(start, count) if at_once else model.changes(start, count)
+        found = model.changes_at_hand(start, count) if at_once else model.changes(start, count)
+        return [change for change in found if change.had_model]
     except (ArithmeticError, MemoryError):
         log.exception("An earlier model of question %d could not be fitted.", question.id)
         return []

@@ -24,6 +24,7 @@ class Change(NamedTuple):
     kappa: float
     share: float
     """Of the documents, those whose verdict changed."""
+    had_model: bool = True
 
 
 VerdictsOf = Callable[[Mapping[int, str]], Rows | None]
@@ -78,5 +79,5 @@ class Changes:
 
 def _change(labels: int, before: Rows | None, after: Rows | None) -> Change:
     if before is None or after is None:
-        return Change(labels, 0, 1)
+        return Change(labels, 0, 1, had_model=False)
     return Change(labels, settling.kappa(before, after), float(np.mean(before != after)))

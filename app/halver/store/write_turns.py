@@ -1,7 +1,7 @@
 """Whose turn it is to write to an SQLite file: people's writes go before bulk work.
 
 SQLite makes a waiting writer sleep and poll, so one that writes without pause would keep the
-database to itself. The system wakes whoever waits for these locks at once.
+database to itself. Here people's writes announce themselves, and bulk work leaves them a gap.
 """
 
 import os
@@ -17,6 +17,8 @@ if sys.platform != "win32":
 
 _PAUSE_SECONDS = 0.03  # an answer is followed by the pick of the next document
 _CONTESTED_SECONDS = 20
+_POLL_SECONDS = 0.0005
+_PATIENCE_SECONDS = 5  # with a process that is suspended; then SQLite's own timeout takes over
 
 
 class WriteTurns:
@@ -34,20 +36,24 @@ class WriteTurns:
     @contextmanager
     def urgent(self) -> Iterator[None]:
         """Waits for at most one bulk transaction, in whichever process."""
-        with self._file_lock(shared=True), self._threads:
+        with self._file() as file:
             os.utime(self._path)  # tells bulk work that people are here
-            yield
+            give_up_at = monotonic() + _PATIENCE_SECONDS
+            while not _share(file) and monotonic() < give_up_at:
+                sleep(_POLL_SECONDS)
+            with self._threads:
+                yield
 
     @contextmanager
     def bulk(self) -> Iterator[None]:
-        """Waits until no urgent writer is at work or in the queue."""
-        with self._file_lock(shared=False), self._threads:
+        """Waits until no urgent writer is at work, and pauses if one has been."""
+        with self._alone():
             if not self._notice_urgent():
                 yield
                 return
         self._contested_until = monotonic() + _CONTESTED_SECONDS
         sleep(_PAUSE_SECONDS)
-        with self._file_lock(shared=False), self._threads:
+        with self._alone():
             self._notice_urgent()
             yield
 
@@ -57,11 +63,26 @@ class WriteTurns:
         return before not in (None, self._last_urgent)
 
     @contextmanager
-    def _file_lock(self, shared: bool) -> Iterator[None]:
+    def _alone(self) -> Iterator[None]:
+        with self._file() as file:
+            if sys.platform != "win32":
+                fcntl.flock(file, fcntl.LOCK_EX)
+            with self._threads:
+                yield
+
+    @contextmanager
+    def _file(self) -> Iterator[int]:
         file = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
         try:
-            if sys.platform != "win32":
-                fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
-            yield
+            yield file
         finally:
             os.close(file)
+
+
+def _share(file: int) -> bool:
+    try:
+        if sys.platform != "win32":
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

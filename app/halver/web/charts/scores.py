@@ -51,7 +51,7 @@ def scores(workspace: Workspace, question: Question) -> Chart | None:
             f"{(values > cut).sum():,} lie above the threshold, and {near:,} within {_NEAR} of it"
         )
     if question.goal == FIND_ALL:
-        said += ". This goal’s model leans to + on purpose, and only the order counts"
+        said += ". For this goal only their order counts"
     return Chart("Scores of the unlabelled documents", f"Of {len(values):,}, {said}.", draw)
 
 
