@@ -3,6 +3,7 @@
 import gc
 import os
 import socket
+import sys
 import threading
 import webbrowser
 from contextlib import suppress
@@ -52,6 +53,7 @@ def serve(
 
         Supervisor(workspace).start()
     threadpool_limits(1)  # the matrices are small, and requests already run side by side
+    sys.setswitchinterval(0.0005)  # a request waits this long for a busy thread, at each query
     gc.freeze()  # or a full collection walks all the libraries, and somebody waits 0.1 s for it
 
     # Held for life. Another server at this address would cancel the link by printing its own.

@@ -1,10 +1,11 @@
 """Giving, correcting and undoing answers."""
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.labelling import labels, reservations, typed_text
+from halver.store import direct
 from halver.store.answers import Answer, Kind, Origin, Vote
 from halver.store.base import now
 from halver.store.people import User
@@ -17,6 +18,7 @@ _VOTE = select(Vote).filter_by(
     position=bindparam("position"),
     user_id=bindparam("user_id"),
 )
+_ADD_ANSWER, _ADD_VOTE = insert(Answer).returning(Answer.id), insert(Vote)
 
 
 class AlreadyAnsweredError(ConflictError):
@@ -52,14 +54,22 @@ def give(
             "stands. You can change it in your history."
         )
 
-    answer = Answer(**mine, kind=kind, value=value, note=note, origin=Origin.SEARCHED)
+    origin = held.origin if held else vote.answer.origin if vote else Origin.SEARCHED
+    given = mine | {"kind": kind, "value": value}
+    answer_id = direct.run(
+        session,
+        _ADD_ANSWER,
+        **given,
+        note=note,
+        origin=origin,
+        replaces=vote.answer_id if vote else None,
+        seconds=(now() - held.created_at).total_seconds() if held else None,
+    ).scalar_one()
     if vote:
-        answer.replaces, answer.origin = vote.answer_id, vote.answer.origin
-    if held:
-        answer.origin, answer.seconds = held.origin, (now() - held.created_at).total_seconds()
-    session.add(answer)
-    _stand(session, vote or Vote(**mine), answer)
-    labels.settle(session, question, revision, answer.origin, position)
+        _stand(vote, session.get_one(Answer, answer_id))
+    else:
+        direct.run(session, _ADD_VOTE, **given, answer_id=answer_id)
+    labels.settle(session, question, revision, origin, position)
 
 
 def decide(session: Session, question: Question, lead: User, position: int, value: str) -> None:
@@ -101,7 +111,7 @@ def undo(session: Session, question: Question, user: User, answer_id: int) -> in
         )
     )
     if earlier:
-        _stand(session, vote, earlier)
+        _stand(vote, earlier)
     else:
         session.delete(vote)
     labels.settle(session, question, revision, origin, position)
@@ -140,6 +150,5 @@ def _note(typed: str) -> str:
     return typed_text.free_text(typed, "A note", LONGEST_NOTE)
 
 
-def _stand(session: Session, vote: Vote, answer: Answer) -> None:
+def _stand(vote: Vote, answer: Answer) -> None:
     vote.answer, vote.kind, vote.value = answer, answer.kind, answer.value
-    session.add(vote)

@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 
-from sqlalchemy import bindparam, or_, select, update
+from sqlalchemy import bindparam, insert, or_, select, update
 from sqlalchemy.orm import Session
 
 from halver.labelling.resolution import resolve
@@ -28,6 +28,7 @@ _STANDING = (
     .where(or_(_IS_OPINION, Answer.kind == Kind.DECISION, Answer.user_id.is_(None)))
 )
 _LABELS = select(Label).filter_by(question_id=bindparam("question"))
+_ADD_LABEL = insert(Label)
 _OF_ONE_DOCUMENT = (
     _STANDING.where(Answer.position == bindparam("position")),
     _LABELS.where(Label.position == bindparam("position")),
@@ -54,13 +55,14 @@ def settle(
     most, overlap = direct.run(session, _OVERLAP, question=question.id).one()
     has_imported = any(answer.user_id is None for each in standing.values() for answer in each)
     leads = _leads(session, question) if has_imported else set()
-    if position is not None and position not in found:
-        found[position] = new = Label(question_id=question.id, position=position, origin=origin)
-        new.state, new.since, new.revision = LabelState.OPEN, revision, revision
-        session.add(new)
-    for at, label in found.items():
+    for at in found if position is None else [position]:
         state, value = resolve(session, standing[at], most if _lot(at) < overlap else 1, leads)
-        if (state, value) != (label.state, label.value):
+        if (label := found.get(at)) is None:
+            new = {"state": state, "value": value, "since": revision, "revision": revision}
+            direct.run(
+                session, _ADD_LABEL, question_id=question.id, position=at, origin=origin, **new
+            )
+        elif (state, value) != (label.state, label.value):
             if label.state is LabelState.OPEN:
                 label.origin, label.since = origin, revision
             label.state, label.value, label.revision = state, value, revision

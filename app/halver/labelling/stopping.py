@@ -2,7 +2,9 @@
 
 import json
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -46,7 +48,9 @@ class Search:
 
 def may_stop(session: Session, question: Question, model: Model, in_team: bool) -> bool:
     if question.goal != FIND_ALL:
-        latest = changes(session, question, model, settling.WINDOW, model.is_heavy(in_team))
+        at_hand = partial(model.changes_at_hand, in_team=in_team)
+        find = at_hand if model.is_heavy(in_team) else model.changes
+        latest = _changes(session, question, model, settling.WINDOW, find)
         return settling.has_settled([change.kappa for change in latest])
     wanted, start = targets.of(session, question), _start(session, question, model)
     # Skips can only hold the advice back, so until then they need not be looked up.
@@ -61,15 +65,22 @@ def search(session: Session, question: Question, model: Model) -> Search:
     return Search(found, advice, wanted)
 
 
-def changes(
-    session: Session, question: Question, model: Model, count: int, at_once: bool = False
-) -> list[Change]:
+def changes(session: Session, question: Question, model: Model, count: int) -> list[Change]:
     """The model's latest changes, oldest first."""
+    return _changes(session, question, model, count, model.changes)
+
+
+def _changes(
+    session: Session,
+    question: Question,
+    model: Model,
+    count: int,
+    find: Callable[[int, int], list[Change]],
+) -> list[Change]:
     if model.corpus.representation is None or not len(model.pool.order):
         return []
     try:
-        start = _start(session, question, model)
-        found = model.changes_at_hand(start, count) if at_once else model.changes(start, count)
+        found = find(_start(session, question, model), count)
         return [change for change in found if change.had_model]
     except (ArithmeticError, MemoryError):
         log.exception("An earlier model of question %d could not be fitted.", question.id)

@@ -14,7 +14,7 @@ from halver.learning.learner import Learner, Pool
 from halver.learning.linear_model import LinearModel
 from halver.selection.changes import COMPARED_DOCUMENTS, Change, Changes, checkpoints
 from halver.selection.corpus import Corpus
-from halver.selection.errand import Errand
+from halver.selection.errand import REST_ALONE, REST_IN_TEAM, Errand
 from halver.selection.foresight import Foresight
 from halver.selection.kept_verdicts import KeptVerdicts
 from halver.selection.ledger import LabelChange, Ledger
@@ -168,13 +168,13 @@ class Model(ABC):
         points = checkpoints(self.ledger.in_order(), start, count + 1)
         return self._changes.between(points, self._kept.around(self._verdicts_of))
 
-    def changes_at_hand(self, start: int, count: int) -> list[Change]:
+    def changes_at_hand(self, start: int, count: int, in_team: bool) -> list[Change]:
         """The same without a wait: while a fit is being made, they end a checkpoint early."""
         points = checkpoints(self.ledger.in_order(), start, count + 2)
         latest = points[-count - 1 :]
         if len(known := self._changes.known(latest)) >= len(latest) - 1:
             return known
-        if self._comparing.is_free(rest=2):
+        if self._comparing.is_free(REST_IN_TEAM if in_team else REST_ALONE):
             twin = self.fork()
             verdicts_of = self._kept.around(twin._verdicts_of)
             self._comparing.start(lambda: twin._changes.between(latest, verdicts_of))

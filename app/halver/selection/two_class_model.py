@@ -19,7 +19,7 @@ from halver.learning.strategies import STRATEGIES
 from halver.learning.strategies.base import Strategy
 from halver.learning.svm import EXACT_LABELS
 from halver.selection.corpus import Corpus
-from halver.selection.errand import Errand
+from halver.selection.errand import REST_ALONE, REST_IN_TEAM, Errand
 from halver.selection.model import Model, Prediction
 from halver.store.classes import NO, YES
 from halver.store.projects import Question
@@ -28,8 +28,6 @@ SCORED_WHOLE = 20_000
 """Up to this many documents, a person who labels alone gets picks from the whole pool."""
 REFITTED_IN_TEAM = 100
 _RECENT_ANSWERS = 20
-_REST_ALONE, _REST_IN_TEAM = 2, 12
-"""Between two passes over the pool. In a team, each pass slows down somebody's request."""
 
 
 class TwoClassModel(Model):
@@ -56,7 +54,7 @@ class TwoClassModel(Model):
         is_in_use = self.is_heavy(bool(pending)) and self.learner.has_both_classes
         if not (listed and is_in_use and listed.is_aged(self.learner)):
             return
-        rest = _REST_IN_TEAM if pending and not listed.is_surprised(self.learner) else _REST_ALONE
+        rest = REST_IN_TEAM if pending and not listed.is_surprised(self.learner) else REST_ALONE
         if self._drawing.is_free(0 if listed.wear(self.learner) > 0.25 else rest):
             learner, closed, drawn = self.learner.fork(), self._shunned([]), self._drawn
             self._drawing.start(lambda: drawn.append(Shortlist.draw(learner, strategy, closed)))

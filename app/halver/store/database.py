@@ -57,6 +57,7 @@ class Database:
             url,
             connect_args={"timeout": 60} if self.is_sqlite else _POSTGRES_OPTIONS,
             pool_size=10,
+            pool_use_lifo=True,  # the last one used has its statements prepared
             max_overflow=40 if self.is_sqlite else 5,  # Postgres allows 100 to all processes
             pool_pre_ping=not self.is_sqlite,
             json_serializer=exact_json.dumps,
