@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from halver.errors import UserError
 from halver.learning import learner
 from halver.learning.dual import FitError
 from halver.selection import service
@@ -52,6 +53,13 @@ def test_lost_features_are_made_again(study, other_process, settings, harm):
     if harm == "delete":
         shutil.rmtree(cache)
     assert scores(other_process) == pytest.approx(before)
+
+
+@pytest.mark.backend("sqlite")
+def test_no_scores_are_exported_from_features_that_never_load(study, monkeypatch):
+    monkeypatch.setattr(started(study).workspace.features, "load", lambda *_: None)
+    with pytest.raises(UserError, match="Check the disk"):
+        study.export()
 
 
 @pytest.mark.backend("sqlite")

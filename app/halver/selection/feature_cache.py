@@ -48,6 +48,13 @@ class FeatureCache:
             for piece in due:
                 self.make(project, piece)
 
+    def build_and_load(self, project: Project) -> Representation:
+        for _ in range(len(WORD_STAGES) + 1):  # a load finds the damage of one stage at a time
+            self.build(project)
+            if found := self.load(project):
+                return found
+        raise UserError("The model’s files are damaged as soon as they are made. Check the disk.")
+
     def make(self, project: Project, piece: Piece) -> None:
         files = self.files(project)
         path = files.path(piece)

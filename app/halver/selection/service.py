@@ -105,8 +105,7 @@ class SelectionService:
             representation = self._features.load(project, representation)
         if representation is None and (wait or project.document_count <= _QUICK_TO_BUILD):
             try:
-                self._features.build(project)
-                representation = self._features.load(project)
+                representation = self._features.build_and_load(project)
             except Exception:
                 if wait:
                     raise
