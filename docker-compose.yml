@@ -38,7 +38,7 @@ services:
   worker:
     <<: *halver
     command: [halver, worker]
-    cpu_shares: 2  # the least: a process's own priority counts only within its container
+    cpu_shares: 128  # low, as a process's own priority counts only within its container
     healthcheck:
       disable: true  # the image's check is for a server
     deploy:

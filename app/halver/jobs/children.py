@@ -1,4 +1,4 @@
-"""Runs heavy steps in child processes of the lowest priority, so that labelling never waits."""
+"""Runs heavy steps in child processes of low priority, so that labelling never waits."""
 
 import multiprocessing
 import os
@@ -14,6 +14,8 @@ from halver.labelling.workspace import Workspace
 from halver.settings import Settings
 
 WarmUps = Sequence[Callable[[], None]]
+
+_NICE = 10  # at the lowest priority, an import would never end beside a busy program
 
 
 class StepError(Exception):
@@ -95,10 +97,7 @@ class Children:
 def _give_way(pid: int) -> None:
     if hasattr(os, "setpriority"):
         with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, pid, 19)
-    if hasattr(os, "SCHED_IDLE"):
-        with suppress(OSError):  # unlike a nice process, it gives up its core in mid-turn
-            os.sched_setscheduler(pid, os.SCHED_IDLE, os.sched_param(0))
+            os.setpriority(os.PRIO_PROCESS, pid, _NICE)
 
 
 def _serve(settings: Settings, pipe: Connection, warm_ups: WarmUps) -> None:

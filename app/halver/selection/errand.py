@@ -9,8 +9,8 @@ log = logging.getLogger(__name__)
 
 HEAD_START_SECONDS = 0.03
 """Lets the reply get out first."""
-REST_ALONE, REST_IN_TEAM = 2, 20
-"""In a team, all background work slows down somebody's request."""
+REST_ALONE = 2
+"""A team needs longer rests, since there all background work slows down somebody's request."""
 
 
 class Errand:

@@ -14,7 +14,7 @@ from halver.learning.learner import Learner, Pool
 from halver.learning.linear_model import LinearModel
 from halver.selection.changes import COMPARED_DOCUMENTS, Change, Changes, checkpoints
 from halver.selection.corpus import Corpus
-from halver.selection.errand import REST_ALONE, REST_IN_TEAM, Errand
+from halver.selection.errand import REST_ALONE, Errand
 from halver.selection.foresight import Foresight
 from halver.selection.kept_verdicts import KeptVerdicts
 from halver.selection.ledger import LabelChange, Ledger
@@ -23,6 +23,8 @@ from halver.store.answers import LabelState, Origin
 from halver.store.projects import Question
 
 log = logging.getLogger(__name__)
+
+_REST_IN_TEAM = 20  # any longer, and the comparisons would fall behind a large team
 
 
 class Pick(NamedTuple):
@@ -174,7 +176,7 @@ class Model(ABC):
         latest = points[-count - 1 :]
         if len(known := self._changes.known(latest)) >= len(latest) - 1:
             return known
-        if self._comparing.is_free(REST_IN_TEAM if in_team else REST_ALONE):
+        if self._comparing.is_free(_REST_IN_TEAM if in_team else REST_ALONE):
             twin = self.fork()
             verdicts_of = self._kept.around(twin._verdicts_of)
             self._comparing.start(lambda: twin._changes.between(latest, verdicts_of))

@@ -19,7 +19,7 @@ from halver.learning.strategies import STRATEGIES
 from halver.learning.strategies.base import Strategy
 from halver.learning.svm import EXACT_LABELS
 from halver.selection.corpus import Corpus
-from halver.selection.errand import REST_ALONE, REST_IN_TEAM, Errand
+from halver.selection.errand import REST_ALONE, Errand
 from halver.selection.model import Model, Prediction
 from halver.store.classes import NO, YES
 from halver.store.projects import Question
@@ -28,6 +28,7 @@ SCORED_WHOLE = 20_000
 """Up to this many documents, a person who labels alone gets picks from the whole pool."""
 REFITTED_IN_TEAM = 100
 _RECENT_ANSWERS = 20
+_REST_IN_TEAM = 60
 
 
 class TwoClassModel(Model):
@@ -54,7 +55,7 @@ class TwoClassModel(Model):
         is_in_use = self.is_heavy(bool(pending)) and self.learner.has_both_classes
         if not (listed and is_in_use and listed.is_aged(self.learner)):
             return
-        rest = REST_IN_TEAM if pending and not listed.is_surprised(self.learner) else REST_ALONE
+        rest = _REST_IN_TEAM if pending and not listed.is_surprised(self.learner) else REST_ALONE
         if self._drawing.is_free(0 if listed.wear(self.learner) > 0.25 else rest):
             learner, closed, drawn = self.learner.fork(), self._shunned([]), self._drawn
             self._drawing.start(lambda: drawn.append(Shortlist.draw(learner, strategy, closed)))
