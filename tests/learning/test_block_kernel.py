@@ -3,12 +3,12 @@ import pytest
 from scipy.sparse import csr_array, hstack
 
 from halver.learning import svm
-from halver.learning.blocks import Features
 from halver.learning.goals import GOALS, kernel_for
 from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.linear_model import LinearModel
 from halver.learning.strategies import STRATEGIES
+from tests.support.features import stack
 
 
 def taught(features, rows, goal="classify"):
@@ -69,7 +69,7 @@ def test_the_weight_vector_scores_new_texts_and_subsets(stories, story_corpus):
 
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_the_order_of_labelling_decides_no_tie(story_corpus, name):
-    tripled = Features.stack([story_corpus.features] * 3)
+    tripled = stack([story_corpus.features] * 3)
     forwards, backwards = taught(tripled, range(14)), taught(tripled, range(13, -1, -1))
     strategy = STRATEGIES[name].strategy
     assert list(forwards.choose(strategy, 9)) == list(backwards.choose(strategy, 9))

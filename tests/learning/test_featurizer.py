@@ -12,6 +12,7 @@ from halver.learning.learner import Label, Learner, Pool
 from halver.learning.neighbours import smooth, unit_length
 from halver.learning.strategies import STRATEGIES
 from halver.learning.terms import count_terms
+from tests.support.features import stack
 
 ENGLISH = ["The price of oil rose again this week.", "Farmers expect a very good harvest."]
 GERMAN = ["Der Ölpreis ist diese Woche wieder gestiegen.", "Die Bauern erwarten eine gute Ernte."]
@@ -75,7 +76,7 @@ def test_chunks_stack_into_the_features_of_the_whole(stories, story_corpus, vect
     featurizer = story_corpus.featurizer.with_embeddings(vectors[::2])
     parts = slice(0, 1), slice(1, 1), slice(1, 100), slice(100, None)
     chunks = [featurizer.transform(stories[part], vectors[part]) for part in parts]
-    assert_same(Features.stack(chunks), featurizer.transform(stories, vectors))
+    assert_same(stack(chunks), featurizer.transform(stories, vectors))
 
 
 def test_featurizer_and_features_survive_a_file_without_text(stories, story_corpus, vectors):
@@ -104,7 +105,7 @@ def test_embeddings_must_match_the_featurizer_and_the_texts(story_corpus, vector
 
 
 def test_features_take_four_bytes_a_number(story_corpus):
-    stacked = Features.stack([story_corpus.features] * 2)
+    stacked = stack([story_corpus.features] * 2)
     assert {array.itemsize for array in stacked.to_arrays().values()} == {4}
 
 

@@ -5,21 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from halver.settings import Settings
+from halver.store.file_locks import is_taken
 
 _SHORT_LIVED = ("executor-*", "building-*", "import-*")
 
 
 def is_held(path: Path) -> bool:
-    if not path.exists():
-        return False
-    try:
-        with FileLock(path).acquire(blocking=False):
-            return False
-    except Timeout:
-        return True
+    return path.exists() and is_taken(FileLock(path))
 
 
 def remove_free(settings: Settings) -> None:

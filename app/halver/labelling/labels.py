@@ -12,6 +12,9 @@ from halver.store.answers import OPINIONS, Answer, Kind, Label, LabelState, Orig
 from halver.store.people import User
 from halver.store.projects import Member, Question, Role
 
+ANSWERED = select(Label.state).where(
+    Label.question_id == bindparam("question"), Label.state != LabelState.OPEN
+)
 _THE_QUESTION = Question.id == bindparam("question")
 _RAISE_REVISION = (
     update(Question)

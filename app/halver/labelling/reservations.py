@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, insert, or_, select, update
 from sqlalchemy.orm import Session
 
+from halver.labelling import labels
 from halver.store import direct
 from halver.store.answers import Label, LabelState, Origin, Reservation
 from halver.store.base import now
@@ -46,15 +47,12 @@ _END = (
     .returning(Reservation.origin, Reservation.created_at)
 )
 
-_ANSWERED = select(Label.state).where(
-    Label.question_id == bindparam("question"), Label.state != LabelState.OPEN
-)
 _COPIES = select(Document.position).filter_by(
     project_id=bindparam("project"), copy_of=bindparam("at")
 )
 _OWN_STATE_AND_COPIES = select(
-    _ANSWERED.where(Label.position == bindparam("at")).scalar_subquery(),
-    _ANSWERED.where(Label.position.in_(_COPIES)).exists(),
+    labels.ANSWERED.where(Label.position == bindparam("at")).scalar_subquery(),
+    labels.ANSWERED.where(Label.position.in_(_COPIES)).exists(),
 )
 
 

@@ -43,12 +43,6 @@ class Features:
         )
 
     @classmethod
-    def stack(cls, chunks: Sequence["Features"]) -> "Features":
-        """One pool out of one featurizer's chunks, in order."""
-        parts = [chunk.to_arrays() for chunk in chunks]
-        return cls.assemble([{name: each[name].shape for name in each} for each in parts], parts)
-
-    @classmethod
     def assemble(cls, shapes: Sequence[Shapes], chunks: Iterable[Arrays]) -> "Features":
         """The same from each chunk's arrays, of which only one has to be in memory at a time."""
         whole: Arrays = {}

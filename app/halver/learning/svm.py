@@ -50,10 +50,6 @@ class Svm:
     def margin(self) -> float:
         return float(self.squared_norm**-0.5)
 
-    @property
-    def nu(self) -> Floats:
-        return _each_nu(self.nu_by_sign, self.signs)
-
     @lazy
     def scores(self) -> Floats:
         """The signed value f(x) of every document in the pool."""

@@ -52,9 +52,8 @@ class Model(ABC):
             self.covered = np.zeros(corpus.size, dtype=bool)
             self.covered[rows[rows < corpus.size]] = True
             through_copy = self.covered.copy()
-            through_copy[[first for row, first in corpus.copies.items() if self.covered[row]]] = (
-                True
-            )
+            originals = [first for row, first in corpus.copies.items() if self.covered[row]]
+            through_copy[originals] = True
             askable = askable & through_copy
         self.askable = askable
         self.pool = Pool(corpus.kernel(question.goal), askable)

@@ -29,6 +29,7 @@ SCORED_WHOLE = 20_000
 REFITTED_IN_TEAM = 100
 _RECENT_ANSWERS = 20
 _REST_IN_TEAM = 60
+_WEAR_WITHOUT_REST = 0.25  # so that a new list is there before a request has to draw one
 
 
 class TwoClassModel(Model):
@@ -56,7 +57,7 @@ class TwoClassModel(Model):
         if not (listed and is_in_use and listed.is_aged(self.learner)):
             return
         rest = _REST_IN_TEAM if pending and not listed.is_surprised(self.learner) else REST_ALONE
-        if self._drawing.is_free(0 if listed.wear(self.learner) > 0.25 else rest):
+        if self._drawing.is_free(0 if listed.wear(self.learner) > _WEAR_WITHOUT_REST else rest):
             learner, closed, drawn = self.learner.fork(), self._shunned([]), self._drawn
             self._drawing.start(lambda: drawn.append(Shortlist.draw(learner, strategy, closed)))
 

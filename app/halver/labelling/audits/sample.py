@@ -10,20 +10,17 @@ from halver.errors import ConflictError, NotFoundError
 from halver.labelling import labels, reservations
 from halver.selection.model import Model
 from halver.store import direct, documents
-from halver.store.answers import Label, LabelState
+from halver.store.answers import Label
 from halver.store.audits import Audit, AuditDraw
 from halver.store.documents import Document
 from halver.store.projects import Question
 
 _IS_OPEN = (Audit.question_id == bindparam("question")) & Audit.finished_at.is_(None)
 _OPEN = select(Audit).where(_IS_OPEN)
-_ANSWERS = select(Label).where(
-    Label.question_id == bindparam("question"), Label.state != LabelState.OPEN
-)
 _UNANSWERED = (
     select(AuditDraw.position)
     .join(Audit)
-    .where(_IS_OPEN, ~_ANSWERS.where(Label.position == AuditDraw.position).exists())
+    .where(_IS_OPEN, ~labels.ANSWERED.where(Label.position == AuditDraw.position).exists())
     .order_by(AuditDraw.turn)
 )
 _COPY, _ORIGINAL = aliased(Document), func.coalesce(Document.copy_of, Document.position)
@@ -33,8 +30,8 @@ _ANSWERED_DRAWS = (
     .join_from(AuditDraw, Document, Document.position == AuditDraw.position)
     .where(AuditDraw.audit_id == bindparam("audit"), Document.project_id == bindparam("project"))
     .where(
-        _ANSWERS.where(Label.position == _ORIGINAL).exists()
-        | _ANSWERS.where(Label.position.in_(_COPIES.correlate(Document))).exists()
+        labels.ANSWERED.where(Label.position == _ORIGINAL).exists()
+        | labels.ANSWERED.where(Label.position.in_(_COPIES.correlate(Document))).exists()
     )
 )
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
@@ -15,6 +15,7 @@ from halver.labelling import access
 from halver.labelling.importing.plan import Plan
 from halver.labelling.workspace import Workspace
 from halver.store.base import now, random_name
+from halver.store.file_locks import is_taken
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
 from halver.store.projects import Project, Role
@@ -37,11 +38,7 @@ def lock_of(workspace: Workspace, import_id: str) -> FileLock:
 
 
 def is_attended(workspace: Workspace, import_id: str) -> bool:
-    try:
-        with lock_of(workspace, import_id).acquire(blocking=False):
-            return False
-    except Timeout:
-        return True
+    return is_taken(lock_of(workspace, import_id))
 
 
 def readable(file_name: str) -> str:
