@@ -1,5 +1,6 @@
 """Makes and loads each corpus's features. Any piece may be deleted, and is then made again."""
 
+import logging
 import shutil
 from collections.abc import Collection
 from contextlib import suppress
@@ -23,6 +24,10 @@ from halver.store import documents
 from halver.store.database import Database
 from halver.store.projects import Project
 
+log = logging.getLogger(__name__)
+
+_QUICK_TO_BUILD = 5000
+
 
 @dataclass(frozen=True)
 class Representation:
@@ -40,6 +45,26 @@ class FeatureCache:
 
     def files(self, project: Project) -> FeatureFiles:
         return FeatureFiles(self._settings, project)
+
+    def get(
+        self, project: Project, held: Representation | None, wait: bool
+    ) -> Representation | None:
+        """The corpus's features, or None while they are being made, unless `wait` is set.
+
+        `held` is what an earlier call gave for this version of the corpus. The very same object
+        comes back as long as there is nothing better.
+        """
+        found = held
+        if found is None or (not found.embedding_model and self.files(project).has_embeddings()):
+            found = self.load(project, held)
+        if found is None and (wait or project.document_count <= _QUICK_TO_BUILD):
+            try:
+                found = self.build_and_load(project)
+            except Exception:
+                if wait:
+                    raise
+                log.exception("Project %d has no features. Labelling goes on.", project.id)
+        return found
 
     def build(self, project: Project) -> None:
         """Make the word features now, in this process. Embeddings are left to a background job."""

@@ -1,6 +1,5 @@
 """Holds the corpora and models that are in use."""
 
-import logging
 import threading
 import time
 from collections import defaultdict
@@ -17,10 +16,6 @@ from halver.selection.model import Model
 from halver.selection.two_class_model import TwoClassModel
 from halver.store.database import Database
 from halver.store.projects import Project, Question
-
-log = logging.getLogger(__name__)
-
-_QUICK_TO_BUILD = 5000
 
 
 @dataclass
@@ -98,18 +93,7 @@ class SelectionService:
     def _corpus(self, project: Project, held: Corpus | None, wait: bool) -> Corpus:
         is_current = held is not None and held.version == project.corpus_version
         had = held.representation if held else None
-        representation = had if is_current else None
-        if representation is None or (
-            not representation.embedding_model and self._features.files(project).has_embeddings()
-        ):
-            representation = self._features.load(project, representation)
-        if representation is None and (wait or project.document_count <= _QUICK_TO_BUILD):
-            try:
-                representation = self._features.build_and_load(project)
-            except Exception:
-                if wait:
-                    raise
-                log.exception("Project %d has no features. Labelling goes on.", project.id)
+        representation = self._features.get(project, had if is_current else None, wait)
         if held and representation is None and (is_current or had):
             return held
         if held and representation is had and held.copies_revision == project.copies_revision:
