@@ -3,6 +3,8 @@
 import re
 
 EXPORT_ID = "halver_id"
+# The last column of an export that holds duplicates: the id of the row that each one repeats.
+EXPORT_DUPLICATE_OF = "halver_duplicate_of"
 
 
 def words(name: str) -> list[str]:
