@@ -6,7 +6,7 @@ import pytest
 from halver.errors import UserError
 from halver.exchange.options import ReadOptions
 from halver.labelling import copies
-from halver.labelling.importing import first_look, own_process, run
+from halver.labelling.importing import file_preview, own_process, run
 from halver.store.projects import Role
 from tests.support.tables import HEADER, PUBMED, SCOPUS, add_tables
 
@@ -41,7 +41,7 @@ def test_a_changed_guess_redraws_the_preview_and_holds_for_the_import(study, web
 def test_a_file_is_opened_once_for_its_preview(web, monkeypatch):
     client = web.browser()
     url = upload(client, LABELLED)
-    monkeypatch.delattr(first_look, "open_table")
+    monkeypatch.delattr(file_preview, "open_table")
     assert client.get(url).status_code == 200
     assert client.post(url, data={"name": "news", "text": "text"}).status_code == 303
 
@@ -49,7 +49,7 @@ def test_a_file_is_opened_once_for_its_preview(web, monkeypatch):
 @pytest.mark.backend("sqlite")
 def test_a_large_file_is_previewed_outside_the_server(web, monkeypatch):
     monkeypatch.setattr(own_process, "LARGE_BYTES", 0)
-    monkeypatch.delattr(first_look, "open_table")
+    monkeypatch.delattr(file_preview, "open_table")
     client = web.browser()
     form = {"text": "text", "label_column": "mine"}
     assert "drop" in client.post(f"{upload(client, LABELLED)}/preview", data=form).text
@@ -59,7 +59,7 @@ def test_a_fault_in_a_large_file_reaches_the_user(tmp_path, monkeypatch):
     monkeypatch.setattr(own_process, "LARGE_BYTES", 0)
     (path := tmp_path / "a.csv").write_text('id,text\n1,fine\n2,"never closed\n3,fine\n')
     with pytest.raises(UserError, match="Line 3"):
-        own_process.read(path, partial(first_look.of_file, name="a.csv", options=ReadOptions()))
+        own_process.read(path, partial(file_preview.of_file, name="a.csv", options=ReadOptions()))
 
 
 def test_added_labels_need_a_meaning_each(study, web):

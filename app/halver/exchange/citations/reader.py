@@ -10,7 +10,7 @@ from halver.exchange.citations.styles import Style
 from halver.exchange.json_files.records import check_nesting
 from halver.exchange.limits import check_cell_length, check_column_count
 from halver.exchange.names import unique_names
-from halver.exchange.oddities import Oddities
+from halver.exchange.row_warnings import RowWarnings
 from halver.exchange.source import Source
 from halver.exchange.table import Row, Table, cell_text
 from halver.exchange.vocabulary import EXPORT_ID
@@ -28,7 +28,7 @@ _TWO_TITLES = (
 def open_citations(source: Source, style: Style) -> Table:
     seen: dict[str, None] = {}
     exported: dict[str, None] = {}
-    oddities = Oddities()
+    warnings = RowWarnings()
     for entry in read_entries(source, style):
         cells = cells_of(entry, style)
         seen |= dict.fromkeys(cells)
@@ -36,7 +36,7 @@ def open_citations(source: Source, style: Style) -> Table:
         check_nesting(cells, entry.line)
         check_column_count(len(seen), entry.line)
         check_cell_length(max(len(cell_text(v)) for v in cells.values()), f"Line {entry.line}")
-        _remark_on(entry, style, oddities)
+        _warn_about(entry, style, warnings)
     if not seen:
         raise UserError(
             f"The file holds no {style.name} references: none has a {style.start} line."
@@ -51,11 +51,11 @@ def open_citations(source: Source, style: Style) -> Table:
             values = (cells.get(name, "") for name in names)
             yield Row(entry.line, dict(zip(columns, values, strict=True)))
 
-    return Table(columns, oddities.notes(), rows)
+    return Table(columns, warnings.notes(), rows)
 
 
-def _remark_on(entry: Entry, style: Style, oddities: Oddities) -> None:
+def _warn_about(entry: Entry, style: Style, warnings: RowWarnings) -> None:
     if style.end and not entry.ended:
-        oddities.remark(_NO_END, entry.line)
+        warnings.add(_NO_END, entry.line)
     if any(len(set(entry.values(tag))) > 1 for tag in style.fields["title"]):
-        oddities.remark(_TWO_TITLES, entry.line)
+        warnings.add(_TWO_TITLES, entry.line)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from halver.exchange.formulas import restore
+from halver.exchange.grid.first_pass import body_records, check_rows
 from halver.exchange.grid.header import is_surely_header
 from halver.exchange.grid.layout import Grid, Record
 from halver.exchange.grid.subheaders import find_subheaders
-from halver.exchange.grid.survey import body_records, survey_rows
 from halver.exchange.names import quoted, renaming_notes, tidy_name, unique_names
 from halver.exchange.table import Guess, Row, Table, is_blank
 from halver.exchange.vocabulary import EXPORT_ID
@@ -19,12 +19,12 @@ _HEADER_CHOICES = 10
 def table_of(grid: Grid) -> Table:
     if grid.header:
         grid = replace(grid, subheaders=find_subheaders(grid.header, _first_rows(grid)))
-    survey = survey_rows(grid)
+    checked = check_rows(grid)
     header = grid.header.cells if grid.header else []
     is_csv_export = grid.separator is not None and EXPORT_ID in map(tidy_name, header)
 
     def values(cells: list[str]) -> list[str]:
-        picked = [cells[n] if n < len(cells) else "" for n in survey.positions]
+        picked = [cells[n] if n < len(cells) else "" for n in checked.positions]
         return list(map(restore, picked)) if is_csv_export else picked
 
     names = values(header)
@@ -37,7 +37,7 @@ def table_of(grid: Grid) -> Table:
     first = list(islice(grid.records(), _HEADER_CHOICES))
     renamed = renaming_notes(names, columns) if grid.header else []
     notes = _header_notes(grid, first[0]) + _subheader_notes(grid) + renamed
-    notes += survey.oddities.notes()
+    notes += checked.warnings.notes()
     return Table(columns, notes, rows, [_header_guess(grid.header, first)])
 
 

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from halver.errors import UserError
 from halver.labelling import labels, questions
 from halver.labelling.importing import label_values
+from halver.labelling.importing.first_pass import FirstPass
 from halver.labelling.importing.plan import LabelPlan
-from halver.labelling.importing.survey import Survey
 from halver.labelling.questions import QuestionSettings
 from halver.store.answers import Answer, Kind, Label, LabelState, Origin
 from halver.store.base import now
@@ -25,34 +25,34 @@ def question_for(session: Session, project: Project, plan: LabelPlan) -> Questio
     return questions.of_project(session, project)[0]
 
 
-def check(session: Session, project: Project, plan: LabelPlan, survey: Survey) -> None:
+def check(session: Session, project: Project, plan: LabelPlan, found: FirstPass) -> None:
     """Find a value without a class before any row is stored."""
-    names = _class_names(session, question_for(session, project, plan), plan, survey)
-    label_values.resolve(survey.label_values, plan, Classes(names))
+    names = _class_names(session, question_for(session, project, plan), plan, found)
+    label_values.resolve(found.label_values, plan, Classes(names))
 
 
-def store(session: Session, project: Project, plan: LabelPlan, survey: Survey) -> dict[str, int]:
+def store(session: Session, project: Project, plan: LabelPlan, found: FirstPass) -> dict[str, int]:
     """Gives how many labels each class got, by its name."""
-    if not survey.label_values.counts:
+    if not found.label_values.counts:
         return {}
     question = question_for(session, project, plan)
     revision = labels.lock(session, question)
-    if (names := _class_names(session, question, plan, survey)) != question.class_names:
+    if (names := _class_names(session, question, plan, found)) != question.class_names:
         questions.configure(session, question, QuestionSettings(classes=names))
-    values = label_values.resolve(survey.label_values, plan, question.classes)
+    values = label_values.resolve(found.label_values, plan, question.classes)
 
     shared = {"question_id": question.id, "origin": Origin.IMPORTED}
     settled = {"state": LabelState.SETTLED, "since": revision, "revision": revision}
     given = {"kind": Kind.LABEL, "note": "", "created_at": now()}
-    for start in range(0, len(survey.labels), _BATCH):
-        batch = [values[text] if text else None for text in survey.labels[start : start + _BATCH]]
-        rows = _as_rows(session, batch, survey.first_position + start)
+    for start in range(0, len(found.labels), _BATCH):
+        batch = [values[text] if text else None for text in found.labels[start : start + _BATCH]]
+        rows = _as_rows(session, batch, found.first_position + start)
         for table, constants in [(Answer, shared | given), (Label, shared | settled)]:
             columns = table.__table__.c
             filled = rows.add_columns(*(literal(v, columns[c].type) for c, v in constants.items()))
             session.execute(insert(table).from_select(["position", "value", *constants], filled))
     return {
-        name: sum(n for text, n in survey.label_values.counts.items() if values[text] == value)
+        name: sum(n for text, n in found.label_values.counts.items() if values[text] == value)
         for value, name in question.classes
     }
 
@@ -70,10 +70,10 @@ def _as_rows(session: Session, values: list[str | None], first: int) -> Select[i
 
 
 def _class_names(
-    session: Session, question: Question, plan: LabelPlan, survey: Survey
+    session: Session, question: Question, plan: LabelPlan, found: FirstPass
 ) -> list[str]:
     if not plan.as_classes:
         return question.class_names
     if session.scalar(select(select(Answer).filter_by(question_id=question.id).exists())):
         raise UserError("The question has answers already, so a file cannot replace its classes.")
-    return label_values.classes_from(survey.label_values.counts, plan.meanings)
+    return label_values.classes_from(found.label_values.counts, plan.meanings)

@@ -8,8 +8,8 @@ from pathlib import Path
 from halver.errors import NotFoundError
 from halver.exchange.options import ReadOptions
 from halver.exchange.readers import open_table
-from halver.labelling.importing import first_look, own_process, uploads
-from halver.labelling.importing.first_look import Preview
+from halver.labelling.importing import file_preview, own_process, uploads
+from halver.labelling.importing.file_preview import Preview
 from halver.labelling.importing.label_values import FoundValues
 from halver.labelling.workspace import Workspace
 from halver.store.base import random_name
@@ -33,7 +33,9 @@ class Previews:
 
     def read(self, number: int, options: ReadOptions) -> Preview:
         """Read the file anew. If that fails, its preview stays as it was."""
-        reader = partial(first_look.of_file, name=self._upload.file_names[number], options=options)
+        reader = partial(
+            file_preview.of_file, name=self._upload.file_names[number], options=options
+        )
         preview = own_process.read(self._file(number), reader)
         self._save(number, preview)
         return preview

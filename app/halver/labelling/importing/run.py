@@ -9,10 +9,10 @@ from halver.errors import UserError
 from halver.exchange.readers import open_table
 from halver.labelling import projects, sources
 from halver.labelling.importing import existing_labels, repeated_references, storing, uploads
+from halver.labelling.importing.first_pass import first_pass
 from halver.labelling.importing.opened import OpenedFile, naming
 from halver.labelling.importing.plan import LabelPlan, Plan
 from halver.labelling.importing.summary import summarise
-from halver.labelling.importing.survey import survey
 from halver.labelling.workspace import Workspace
 from halver.store.imports import Import, ImportState
 from halver.store.projects import Project
@@ -106,7 +106,7 @@ def _add(
         if progress:
             progress(share)
 
-    found = survey(database.read, project, files)
+    found = first_pass(database.read, project, files)
     with database.read() as session:
         existing_labels.check(session, project, label_plan, found)
     storing.store_rows(database, project, files, found, report)

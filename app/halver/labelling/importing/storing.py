@@ -10,8 +10,8 @@ from halver import exact_json
 from halver.errors import UserError
 from halver.exchange.columns import shown_text
 from halver.labelling import copies, search
+from halver.labelling.importing.first_pass import FirstPass, fingerprint, own_id
 from halver.labelling.importing.opened import OpenedFile
-from halver.labelling.importing.survey import Survey, fingerprint, own_id
 from halver.store import documents, search_index
 from halver.store.base import random_name
 from halver.store.database import Database
@@ -33,17 +33,17 @@ def store_rows(
     database: Database,
     project: Project,
     files: Sequence[OpenedFile],
-    survey: Survey,
+    found: FirstPass,
     report: Callable[[Session, float], None],
 ) -> None:
     stored = reported = 0
-    for batch in in_batches(_documents(project, files, survey), database):
+    for batch in in_batches(_documents(project, files, found), database):
         terms = [search.index_terms(document["text"]) for document in batch]
         stored += len(batch)
         with database.write_bulk() as session:
             documents.add(session, batch)
             search_index.add(session, project.id, batch[0]["position"], terms)
-            if (percent := 100 * stored // survey.size) > reported:
+            if (percent := 100 * stored // found.size) > reported:
                 report(session, percent / 100)
                 reported = percent
 
@@ -60,10 +60,10 @@ def mark_copies(database: Database, project: Project) -> dict[int, int]:
 
 
 def publish(
-    session: Session, project_id: int, files: Sequence[OpenedFile], survey: Survey
+    session: Session, project_id: int, files: Sequence[OpenedFile], found: FirstPass
 ) -> Project:
     project = session.get_one(Project, project_id)
-    for file, size in zip(files, survey.sizes, strict=True):
+    for file, size in zip(files, found.sizes, strict=True):
         source = SourceFile(project_id=project.id, position=project.document_count, size=size)
         source.name, source.content_hash = file.plan.name, file.content_hash
         session.add(source)
@@ -116,19 +116,19 @@ def _characters(row: Values) -> int:
     return found
 
 
-def _documents(project: Project, files: Sequence[OpenedFile], survey: Survey) -> Iterator[Values]:
+def _documents(project: Project, files: Sequence[OpenedFile], found: FirstPass) -> Iterator[Values]:
     index = 0
-    for file, size in zip(files, survey.sizes, strict=True):
+    for file, size in zip(files, found.sizes, strict=True):
         choice, end = file.plan.columns, index + size
         for row in file.table.rows():
             if index == end:
                 raise UserError(_CHANGED)
-            position, text = survey.first_position + index, shown_text(row.cells, choice.text)
-            halver_id = own_id(row, choice) if survey.keeps_id[index] else None
+            position, text = found.first_position + index, shown_text(row.cells, choice.text)
+            halver_id = own_id(row, choice) if found.keeps_id[index] else None
             yield {
                 "project_id": project.id,
                 "position": position,
-                "halver_id": halver_id or survey.made_id(position),
+                "halver_id": halver_id or found.made_id(position),
                 "fingerprint": fingerprint(row, text, choice),
                 "text": text,
                 "cells": exact_json.dumps(row.cells),

@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
+from halver.labelling.importing.first_pass import FirstPass
 from halver.labelling.importing.opened import OpenedFile
-from halver.labelling.importing.survey import Survey
 
 
 def summarise(
-    files: Sequence[OpenedFile], survey: Survey, copies: int, offers: int, labels: Mapping[str, int]
+    files: Sequence[OpenedFile],
+    found: FirstPass,
+    copies: int,
+    offers: int,
+    labels: Mapping[str, int],
 ) -> list[str]:
     lines = []
-    for file, size in zip(files, survey.sizes, strict=True):
+    for file, size in zip(files, found.sizes, strict=True):
         source = f" from “{file.plan.name}”" if len(files) > 1 else ""
         columns = " and ".join(f"“{column}”" for column in file.plan.columns.text)
         plural = "" if size == 1 else "s"
@@ -25,10 +29,10 @@ def summarise(
     for count, kind, outcome in [
         (copies, "Copies of an earlier row", "They share its label, and keep their rows."),
         (offers, "References that seem to repeat another", "Merge them on the Data page."),
-        (survey.blanks, "Rows without text", "They are kept, but nobody is asked about them."),
-        (survey.lost_ids, "Missing, repeated or unusable ids", "Those rows got an id from Halver."),
+        (found.blanks, "Rows without text", "They are kept, but nobody is asked about them."),
+        (found.lost_ids, "Missing, repeated or unusable ids", "Those rows got an id from Halver."),
         (taken, f"Labels taken from {' and '.join(label_columns)}", f"They are done: {by_class}."),
-        (survey.label_values.counts.total() - taken, "Values that are no label", "Those are open."),
+        (found.label_values.counts.total() - taken, "Values that are no label", "Those are open."),
     ]:
         if count:
             lines.append(f"{kind}: {count:,}. {outcome}")

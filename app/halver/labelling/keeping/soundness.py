@@ -2,7 +2,7 @@
 
 from halver.errors import UserError
 from halver.labelling import questions
-from halver.labelling.importing.survey import is_usable_id
+from halver.labelling.importing.first_pass import is_usable_id
 from halver.labelling.keeping import tables
 from halver.labelling.keeping.sound_audits import SoundAudits
 from halver.labelling.keeping.values import Row, require

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.exchange.options import ReadOptions
 from halver.labelling.importing import intake, uploads
-from halver.labelling.importing.first_look import Preview
+from halver.labelling.importing.file_preview import Preview
 from halver.labelling.importing.opened import naming
 from halver.labelling.importing.plan import FilePlan, LabelPlan, Plan
 from halver.labelling.importing.previews import Previews

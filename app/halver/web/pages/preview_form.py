@@ -12,7 +12,7 @@ from halver.exchange.columns import ColumnChoice
 from halver.exchange.guessing import is_title
 from halver.exchange.options import ReadOptions
 from halver.labelling.importing import label_values
-from halver.labelling.importing.first_look import Preview
+from halver.labelling.importing.file_preview import Preview
 from halver.labelling.importing.opened import naming
 from halver.labelling.importing.plan import LabelPlan, Plan
 from halver.labelling.importing.previews import Previews

@@ -1,11 +1,11 @@
-"""One note for each kind of odd row, however many there are."""
+"""One warning for each kind of irregular row, however many there are."""
 
 
-class Oddities:
+class RowWarnings:
     def __init__(self) -> None:
         self._seen: dict[str, tuple[int, int]] = {}
 
-    def remark(self, note: str, line: int) -> None:
+    def add(self, note: str, line: int) -> None:
         """`note` has a `{line}` for the first such row, and a `{count}` for them all."""
         first_line, count = self._seen.get(note, (line, 0))
         self._seen[note] = first_line, count + 1

@@ -27,7 +27,7 @@ _UNFIT_FOR_ADDRESS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]|(?<![^/])\.\
 
 
 @dataclass
-class Survey:
+class FirstPass:
     first_position: int
     sizes: list[int] = field(default_factory=list)
     """The number of rows in each file."""
@@ -66,8 +66,10 @@ def own_id(row: Row, choice: ColumnChoice) -> str | None:
     return given if is_usable_id(given) else None
 
 
-def survey(read: Callable[[], Session], project: Project, files: Sequence[OpenedFile]) -> Survey:
-    found = Survey(first := project.document_count)
+def first_pass(
+    read: Callable[[], Session], project: Project, files: Sequence[OpenedFile]
+) -> FirstPass:
+    found = FirstPass(first := project.document_count)
     ids = bytearray()  # packed hashes, since a million Python strings would outweigh the file
 
     def note(halver_id: str | None) -> None:
@@ -90,7 +92,7 @@ def survey(read: Callable[[], Session], project: Project, files: Sequence[Opened
     return found
 
 
-def _read(file: OpenedFile, found: Survey, note_id: Callable[[str | None], None]) -> None:
+def _read(file: OpenedFile, found: FirstPass, note_id: Callable[[str | None], None]) -> None:
     choice, size, blanks = file.plan.columns, 0, 0
     for row in file.table.rows():
         size += 1

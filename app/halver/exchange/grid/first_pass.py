@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from halver.errors import UserError
 from halver.exchange.grid.layout import Grid, Record
 from halver.exchange.names import quoted, tidy_name
-from halver.exchange.oddities import Oddities
+from halver.exchange.row_warnings import RowWarnings
 from halver.exchange.table import is_blank
 
 _SEPARATOR_NAMES = {",": "a comma", ";": "a semicolon", "\t": "a tab"}
@@ -28,14 +28,14 @@ _JOINED_LINES = (
 
 
 @dataclass
-class Survey:
-    """The positions of the columns that have a name or a value, and what was odd."""
+class RowCheck:
+    """The positions of the columns that have a name or a value, and the row warnings."""
 
     positions: list[int] = field(default_factory=list)
-    oddities: Oddities = field(default_factory=Oddities)
+    warnings: RowWarnings = field(default_factory=RowWarnings)
 
 
-def body_records(grid: Grid, survey: Survey | None = None) -> Iterator[Record]:
+def body_records(grid: Grid, checked: RowCheck | None = None) -> Iterator[Record]:
     """The records below the header. Files joined end to end repeat it, which is left out."""
     header_line, header = grid.header or (0, [])
     subheaders = [record.cells for record in grid.subheaders]
@@ -45,35 +45,35 @@ def body_records(grid: Grid, survey: Survey | None = None) -> Iterator[Record]:
             continue
         if len(header) < 2 or cells[1:] != header[1:] or tidy_name(cells[0]) != header[0].strip():
             yield record
-        elif survey:
-            survey.oddities.remark(_REPEATED_HEADER, line)
+        elif checked:
+            checked.warnings.add(_REPEATED_HEADER, line)
 
 
-def survey_rows(grid: Grid) -> Survey:
-    survey = Survey()
+def check_rows(grid: Grid) -> RowCheck:
+    checked = RowCheck()
     width, separator = grid.width, grid.separator
     header = grid.header.cells if grid.header else []
     named = {position for position, name in enumerate(header) if not is_blank(name)}
     unused = set(range(width)) - named
     least_cells = max(named) + 1 if named else width
     previous_width = 0
-    for line, cells in body_records(grid, survey):
+    for line, cells in body_records(grid, checked):
         if separator and len(cells) > width and _is_split_text(cells, width, previous_width):
             raise UserError(
                 f"Line {line} has {len(cells)} cells instead of {width}: put double quotes around "
                 f"any text that holds {_SEPARATOR_NAMES.get(separator, quoted(separator))}."
             )
         if len(cells) < least_cells:
-            survey.oddities.remark(_SHORT_ROW, line)
+            checked.warnings.add(_SHORT_ROW, line)
         if separator and _swallows_rows(separator.join(cells), separator, grid):
-            survey.oddities.remark(_SWALLOWED_ROWS if width > 1 else _JOINED_LINES, line)
+            checked.warnings.add(_SWALLOWED_ROWS if width > 1 else _JOINED_LINES, line)
         if unused:
             unused = {n for n in unused if n >= len(cells) or is_blank(cells[n])}
         previous_width = len(cells)
     if not previous_width:
         raise UserError("The file is empty apart from its header: it has no rows.")
-    survey.positions = [position for position in range(width) if position not in unused]
-    return survey
+    checked.positions = [position for position in range(width) if position not in unused]
+    return checked
 
 
 def _is_split_text(cells: list[str], width: int, previous_width: int) -> bool:
