@@ -65,3 +65,19 @@ def test_the_last_document_is_handed_out_and_then_none(name):
     learner, strategy = learner_of_copies(), STRATEGIES[name].strategy
     assert choose_apart(learner, strategy, range(SIZE - 2), [SIZE - 2]).tolist() == [SIZE - 1]
     assert not len(choose_apart(learner, strategy, range(SIZE - 1), [SIZE - 1]))
+
+
+@pytest.mark.parametrize("name", ["ratio", "maxmin", "hybrid", "reach"])
+def test_the_chosen_strategy_ranks_while_a_colleague_holds_a_document(name):
+    features = np.zeros((81, 21))
+    features[:80, :20] = normalize(np.random.default_rng(0).normal(size=(80, 20)))
+    features[80, 20] = 1  # the colleague's, which is like no other
+    learner, strategy = Learner(Pool(LinearKernel(csr_array(features)))), STRATEGIES[name].strategy
+    learner.teach(Label(row, features[row, 0] > 0) for row in range(8))
+    unlike_simple = 0
+    for _ in range(10):
+        (row,) = choose_apart(learner, strategy, (), [80])
+        assert row == learner.choose(strategy, 1, [80])[0]
+        unlike_simple += row != learner.choose(STRATEGIES["simple"].strategy, 1, [80])[0]
+        learner.teach([Label(row, features[row, 0] > 0, queried=True)])
+    assert unlike_simple

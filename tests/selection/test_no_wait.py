@@ -124,7 +124,7 @@ def test_a_match_that_is_undone_comes_next_although_the_list_was_drawn_without_i
 
 
 def test_a_team_with_many_labels_waits_for_no_fit(study, idle, monkeypatch):
-    monkeypatch.setattr(two_class_model, "REFITTED_IN_TEAM", 0)
+    monkeypatch.setattr(two_class_model, "EXACT_LABELS", 0)
     people = [started(study).add_user("Ann", Role.ANNOTATOR), study.lead]
     held = {person.id: study.next(person) for person in people}
     idle()

@@ -1,7 +1,7 @@
 """Hands people who label at once documents that are unlike each other.
 
-After Brinker (2003): out of the most informative documents, take the one with the best sum of
-nearness to the boundary and distance from the nearest document that is already being asked about.
+After Brinker (2003): out of the strategy's best documents, take the one with the best sum of
+rank and distance from the nearest document that is already being asked about.
 """
 
 from collections.abc import Collection, Sequence
@@ -16,7 +16,7 @@ from halver.learning.strategies.likeliest import Likeliest
 from halver.learning.strategies.random_order import Random
 
 _CONTENDERS = 32
-_REPULSION = 2.0
+_RANK_COST = 0.2
 
 
 def choose_apart(
@@ -38,11 +38,9 @@ def choose_apart_in(situation: Situation, strategy: Strategy, pending: Sequence[
         return situation.candidates
     if not _spreads(strategy, pending):
         return strategy.choose(situation, 1)
-    # Simple stands in for the strategies that weigh one answer's effect on the model: with other
-    # answers on their way, Reach's own contenders did no better, and theirs are all slower.
-    nearest = situation.nearest(_CONTENDERS)
-    rows, costs = situation.candidates[nearest], np.abs(situation.scores[nearest]) / _REPULSION
-    return pick_apart(situation.svm.kernel, rows, costs, np.array(pending, dtype=np.intp), 1)
+    best_first = strategy.choose(situation, _CONTENDERS)
+    costs = _RANK_COST * np.arange(len(best_first)) / _CONTENDERS
+    return pick_apart(situation.svm.kernel, best_first, costs, np.array(pending, dtype=np.intp), 1)
 
 
 def _spreads(strategy: Strategy, pending: Sequence[int]) -> bool:

@@ -26,7 +26,6 @@ from halver.store.projects import Question
 
 SCORED_WHOLE = 20_000
 """Up to this many documents, a person who labels alone gets picks from the whole pool."""
-REFITTED_IN_TEAM = 100
 _RECENT_ANSWERS = 20
 _REST_IN_TEAM = 60
 _WEAR_WITHOUT_REST = 0.25  # so that a new list is there before a request has to draw one
@@ -114,7 +113,7 @@ class TwoClassModel(Model):
             self._description = description
         learner, strategy = self.learner, STRATEGIES[question.strategy].strategy
         if learner.has_both_classes and self.is_heavy(bool(pending)):
-            refit = len(learner.labels) <= (REFITTED_IN_TEAM if pending else EXACT_LABELS)
+            refit = len(learner.labels) <= EXACT_LABELS
             if situation := self._listed(strategy).situation(learner, avoid, refit):
                 return choose_apart_in(situation, strategy, pending)
         return choose_apart(learner, strategy, avoid, pending)

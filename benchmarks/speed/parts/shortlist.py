@@ -23,7 +23,6 @@ from halver.learning.learner import Label, Learner, Pool
 from halver.learning.shortlist import Shortlist
 from halver.learning.strategies import DEFAULT_STRATEGY, STRATEGIES
 from halver.learning.svm import EXACT_LABELS
-from halver.selection.two_class_model import REFITTED_IN_TEAM
 
 _STRATEGY = STRATEGIES[DEFAULT_STRATEGY].strategy
 _CORPORA = "agnews", "banking77", "tweets-emoji"
@@ -31,7 +30,7 @@ _FULL_SIZE = 100_000
 _CLASSES_EACH = 4
 _LAG = 10
 _MOST_POINTS = 1
-_REFITTED = {"alone": EXACT_LABELS, "in a team": REFITTED_IN_TEAM}
+_REFITTED = {"alone": EXACT_LABELS, "in a team": 100}
 
 
 def run(bench: Bench) -> None:
