@@ -10,12 +10,12 @@ import numpy as np
 
 from benchmarks import corpora
 from halver.learning.arrays import Arrays, Flags, Floats, Rows
-from halver.learning.blocks import Features
 from halver.learning.corpus import featurize
+from halver.learning.features.blocks import Features
 from halver.learning.goals import GOALS, kernel_for
-from halver.learning.kernels import Kernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
+from halver.learning.svm.kernels import Kernel
 from halver.selection import array_files
 from halver.simulation.kernels import MatrixKernel
 

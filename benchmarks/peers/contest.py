@@ -14,9 +14,9 @@ import numpy as np
 from benchmarks import corpora
 from halver.learning.arrays import Flags
 from halver.learning.goals import GOALS
-from halver.learning.kernels import Kernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
+from halver.learning.svm.kernels import Kernel
 
 _FEWEST_POSITIVES = 30
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from benchmarks.peers.contest import Contest, Run, halver_steps
 from halver.learning.corpus import text_kernel
-from halver.learning.kernels import Kernel
+from halver.learning.svm.kernels import Kernel
 
 COLUMNS = ["Halver", "ASReview", "Halver / ASReview", "Read by Halver", "Read by ASReview"]
 

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from benchmarks.reproduction.bench import HARD_MARGIN_C, Bench
 from benchmarks.tables import percent, print_table
 from halver.learning.arrays import Floats
-from halver.learning.svm import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings, fit
 from halver.simulation.kernels import MatrixKernel
 from halver.simulation.methods.perceptron import passes
 from halver.simulation.plot import draw_band, panels

@@ -11,12 +11,12 @@ from sklearn.svm import LinearSVC
 from benchmarks.reproduction.bench import HARD_MARGIN_C, Bench
 from benchmarks.tables import print_table
 from halver.learning.arrays import Flags, Floats
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies.base import Strategy
 from halver.learning.strategies.margins import Ratio
 from halver.learning.strategies.simple import Simple
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
+from halver.learning.svm.kernels import LinearKernel
 from halver.simulation.results import half_width
 from halver.simulation.tuning import with_c
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.corpora import Corpus, load
-from halver.learning.kernels import Kernel
+from halver.learning.svm.kernels import Kernel
 from halver.simulation import Documents
 from halver.simulation.kernels import MatrixKernel
 

@@ -14,7 +14,7 @@ from halver.learning.learner import Label, Learner, Pool
 from halver.learning.many_classes import ManyClassLearner
 from halver.learning.spread import choose_apart
 from halver.learning.strategies.simple import Simple
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
 
 CORPORA = "banking77", "newsgroups"
 

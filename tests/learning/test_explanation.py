@@ -3,10 +3,10 @@ import pytest
 from halver.learning.corpus import featurize
 from halver.learning.embeddings.choice import ENGLISH_MODEL
 from halver.learning.explanation import explain
+from halver.learning.features.tokens import placed_tokens, tokens
 from halver.learning.goals import GOALS, kernel_for
-from halver.learning.linear_model import LinearModel
-from halver.learning.svm import fit
-from halver.learning.tokens import placed_tokens, tokens
+from halver.learning.svm.binary import fit
+from halver.learning.svm.linear_model import LinearModel
 
 
 def model_of(corpus, labels, goal="classify"):

@@ -3,12 +3,12 @@ import pytest
 from scipy.sparse import csr_array
 
 from halver.learning.corpus import text_kernel
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
 from halver.learning.strategies.hybrid import Hybrid
 from halver.learning.strategies.random_order import Random
 from halver.learning.strategies.simple import Simple
+from halver.learning.svm.kernels import LinearKernel
 from tests.support.problems import problem
 
 

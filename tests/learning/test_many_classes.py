@@ -5,10 +5,10 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from halver.learning.goals import kernel_for
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Pool
 from halver.learning.many_classes import ManyClassLearner, learner, selection
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
+from halver.learning.svm.kernels import LinearKernel
 
 
 def groups(sizes, noise=0.25, seed=0):

@@ -3,10 +3,10 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.spread import choose_apart
 from halver.learning.strategies import STRATEGIES
+from halver.learning.svm.kernels import LinearKernel
 
 COPIES = 3
 SIZE = 60 * COPIES

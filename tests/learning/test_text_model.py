@@ -10,8 +10,8 @@ from halver.learning.corpus import featurize
 from halver.learning.embeddings.choice import ENGLISH_MODEL
 from halver.learning.embeddings.download import ModelUnavailableError
 from halver.learning.goals import kernel_for
-from halver.learning.linear_model import LinearModel
-from halver.learning.svm import fit
+from halver.learning.svm.binary import fit
+from halver.learning.svm.linear_model import LinearModel
 from halver.learning.text_model import About, TextModel
 from tests.support.corpus import is_oil, stories
 from tests.support.needs import missing

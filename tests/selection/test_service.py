@@ -4,7 +4,7 @@ import pytest
 
 from halver.errors import UserError
 from halver.learning import learner
-from halver.learning.dual import FitError
+from halver.learning.svm.dual import FitError
 from halver.selection import service
 from tests.support.corpus import is_oil, stories
 

@@ -12,7 +12,7 @@ from halver.cli.simulate import simulate
 from halver.errors import UserError
 from halver.learning.learner import Pool
 from halver.learning.many_classes import ManyClassLearner
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
 from halver.simulation import simulate_classes
 from halver.simulation.labelled_file import LabelledFile
 from halver.simulation.many_classes.metrics import METRICS, quality

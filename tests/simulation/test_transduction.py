@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from halver.learning.kernels import LinearKernel
-from halver.learning.svm import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.svm.kernels import LinearKernel
 from halver.simulation.transduction import transduce
 from tests.support.problems import first_labels, problem
 

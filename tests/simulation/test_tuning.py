@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label
-from halver.learning.svm import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.svm.kernels import LinearKernel
 from halver.simulation.kernels import KERNELS, ShapedKernel
 from halver.simulation.methods import method_named
 from halver.simulation.tuning import ESTIMATES, cross_validation, default_c, leave_one_out, search

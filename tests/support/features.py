@@ -1,6 +1,6 @@
 """Puts features together as the cache does."""
 
-from halver.learning.blocks import Features
+from halver.learning.features.blocks import Features
 
 
 def stack(chunks):

@@ -50,7 +50,7 @@ def _load_readers() -> None:
 def _load_featurizer() -> None:
     """By using it, since it loads its libraries and its language detector on first use."""
     import_module("halver.selection.feature_cache")
-    from halver.learning.featurizer import Featurizer
+    from halver.learning.features.featurizer import Featurizer
 
     Featurizer.fit(["The price of oil rose.", "The price of wheat fell.", "Oil and wheat rose."])
 

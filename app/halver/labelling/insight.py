@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from halver.labelling import stopping, targets, unlabelled
 from halver.labelling.workspace import Workspace
 from halver.learning.arrays import Flags, Floats
-from halver.learning.telling_words import Vocabulary
+from halver.learning.top_words import Vocabulary
 from halver.selection.changes import REMEMBERED, Change
 from halver.store import documents
 from halver.store.answers import Answer, Label

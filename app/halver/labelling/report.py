@@ -15,7 +15,7 @@ from halver.labelling.sources import SourceCounts
 from halver.labelling.standing import Standing
 from halver.labelling.workspace import Workspace
 from halver.learning.goals import kernel_for
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
 from halver.store.answers import OPINIONS, Label, LabelState, Origin, Vote
 from halver.store.audits import Audit
 from halver.store.base import now

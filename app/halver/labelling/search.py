@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from halver.learning.tokens import pieces, tokens
+from halver.learning.features.tokens import pieces, tokens
 from halver.store import documents, filters, search_index
 from halver.store.documents import Document
 from halver.store.pacing import paced

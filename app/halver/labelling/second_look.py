@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from halver.labelling.audits import sample
 from halver.labelling.workspace import Workspace
-from halver.learning.doubts import doubts
+from halver.learning.estimates.label_errors import doubts
 from halver.learning.goals import DEFAULT_GOAL
 from halver.store import documents
 from halver.store.answers import Answer, Kind, Label, LabelState

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver.learning.agreement import Estimate, krippendorff_alpha, pairwise_kappa
+from halver.learning.estimates.agreement import Estimate, krippendorff_alpha, pairwise_kappa
 from halver.store.answers import OPINIONS, Answer, Vote
 from halver.store.people import User
 from halver.store.projects import Question

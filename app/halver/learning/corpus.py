@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from halver.learning.block_kernel import BlockKernel
-from halver.learning.blocks import Features
 from halver.learning.embeddings.choice import choose_model
-from halver.learning.featurizer import Featurizer, sample_rows
+from halver.learning.features.blocks import Features
+from halver.learning.features.featurizer import Featurizer, sample_rows
 from halver.learning.goals import DEFAULT_GOAL, kernel_for
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
+from halver.learning.svm.block_kernel import BlockKernel
 
 if TYPE_CHECKING:
     from halver.learning.embeddings.embedder import Embedder

@@ -3,11 +3,11 @@
 import numpy as np
 
 from halver.learning.arrays import Floats, Vectors
-from halver.learning.block_kernel import dot
-from halver.learning.blocks import Features
-from halver.learning.featurizer import Featurizer
-from halver.learning.terms import count_words
-from halver.learning.tokens import tokens
+from halver.learning.features.blocks import Features
+from halver.learning.features.featurizer import Featurizer
+from halver.learning.features.terms import count_words
+from halver.learning.features.tokens import tokens
+from halver.learning.svm.block_kernel import dot
 
 
 def relevance(

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from halver.learning.arrays import Floats, Vectors
-from halver.learning.featurizer import Featurizer
-from halver.learning.linear_model import LinearModel
-from halver.learning.terms import LONGEST_TEXT, count_words, pair_columns, stem_columns
-from halver.learning.tokens import Span, placed_tokens
-from halver.learning.topics import project
+from halver.learning.features.featurizer import Featurizer
+from halver.learning.features.terms import LONGEST_TEXT, count_words, pair_columns, stem_columns
+from halver.learning.features.tokens import Span, placed_tokens
+from halver.learning.features.topics import project
+from halver.learning.svm.linear_model import LinearModel
 
 _WORDS_EMBEDDED = 60
 _FAINTEST = 0.15

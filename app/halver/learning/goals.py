@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from halver.learning.block_kernel import BlockKernel
-from halver.learning.blocks import Features
+from halver.learning.features.blocks import Features
 from halver.learning.strategies import DEFAULT_STRATEGY
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
+from halver.learning.svm.block_kernel import BlockKernel
 
 
 class Goal(NamedTuple):

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from halver.learning.arrays import Flags, Floats, Rows
-from halver.learning.held_gram import HeldGram
-from halver.learning.kernels import Kernel
 from halver.learning.strategies.base import Situation, Strategy, smallest
-from halver.learning.svm import Svm, SvmSettings, fit
+from halver.learning.svm.binary import Svm, SvmSettings, fit
+from halver.learning.svm.gram_cache import HeldGram
+from halver.learning.svm.kernels import Kernel
 
 _VARIETY_WINDOW = 16
 _VARIETY_MEMORY = 200

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.block_kernel import BlockKernel
-from halver.learning.dual import solve_exactly
-from halver.learning.linear_model import LinearModel
-from halver.learning.svm import Svm, dual_matrix
+from halver.learning.svm.binary import Svm, dual_matrix
+from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.dual import solve_exactly
+from halver.learning.svm.linear_model import LinearModel
 
 WORKING_SET = 128
 

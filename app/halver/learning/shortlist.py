@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.block_kernel import BlockKernel
-from halver.learning.blocks import Features
+from halver.learning.features.blocks import Features
 from halver.learning.learner import Learner
-from halver.learning.linear_model import LinearModel
 from halver.learning.running_model import RunningModel
 from halver.learning.strategies.base import Situation, Strategy, smallest
 from halver.learning.strategies.likeliest import Likeliest
 from halver.learning.strategies.random_order import Random
-from halver.learning.svm import Svm
+from halver.learning.svm.binary import Svm
+from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.linear_model import LinearModel
 
 SIZE = 2000
 _WIDER_SHARE = 0.05

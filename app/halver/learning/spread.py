@@ -9,11 +9,11 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.kernels import Kernel
 from halver.learning.learner import Learner
 from halver.learning.strategies.base import Situation, Strategy, smallest
 from halver.learning.strategies.likeliest import Likeliest
 from halver.learning.strategies.random_order import Random
+from halver.learning.svm.kernels import Kernel
 
 _CONTENDERS = 32
 _RANK_COST = 0.2

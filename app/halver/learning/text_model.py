@@ -18,8 +18,8 @@ import numpy as np
 from halver.errors import UserError
 from halver.learning.arrays import Arrays, Floats
 from halver.learning.explanation import Embed
-from halver.learning.featurizer import Featurizer
-from halver.learning.linear_model import LinearModel
+from halver.learning.features.featurizer import Featurizer
+from halver.learning.svm.linear_model import LinearModel
 
 FORMAT = "halver-model"
 VERSION = 1

@@ -11,7 +11,7 @@ from halver.learning.arrays import Floats
 from halver.learning.description import relevance
 from halver.learning.explanation import Embed
 from halver.learning.goals import kernel_for
-from halver.learning.kernels import Kernel, LinearKernel
+from halver.learning.svm.kernels import Kernel, LinearKernel
 from halver.selection.embedders import embedder_for
 from halver.selection.feature_cache import Representation
 from halver.store import documents

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 
 from halver.errors import UserError
 from halver.learning.arrays import Arrays, Vectors
-from halver.learning.blocks import Features, Shapes
-from halver.learning.featurizer import Featurizer, sample_rows
+from halver.learning.features.blocks import Features, Shapes
+from halver.learning.features.featurizer import Featurizer, sample_rows
 from halver.selection import array_files
 from halver.selection.array_files import LostFileError
 from halver.selection.embedders import embedder_for

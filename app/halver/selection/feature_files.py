@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from halver.learning import featurizer
 from halver.learning.embeddings.choice import choose_model
+from halver.learning.features import featurizer
 from halver.selection.folder_watch import FolderWatch
 from halver.settings import Settings
 from halver.store.projects import Project

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from halver.learning.arrays import Rows
 from halver.learning.goals import GOALS
-from halver.learning.linear_model import LinearModel
 from halver.learning.many_classes import ManyClassLearner
+from halver.learning.svm.linear_model import LinearModel
 from halver.selection.corpus import Corpus
 from halver.selection.model import Model, Prediction
 from halver.store.projects import Question

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from halver.learning.arrays import Floats, Rows
 from halver.learning.learner import Learner, Pool
-from halver.learning.linear_model import LinearModel
+from halver.learning.svm.linear_model import LinearModel
 from halver.selection.changes import COMPARED_DOCUMENTS, Change, Changes, checkpoints
 from halver.selection.corpus import Corpus
 from halver.selection.errand import REST_ALONE, Errand

@@ -12,12 +12,12 @@ from halver.learning.arrays import Rows
 from halver.learning.explanation import Pull, explain
 from halver.learning.goals import GOALS
 from halver.learning.learner import Label, Learner
-from halver.learning.linear_model import LinearModel
 from halver.learning.shortlist import Shortlist
 from halver.learning.spread import choose_apart, choose_apart_in
 from halver.learning.strategies import STRATEGIES
 from halver.learning.strategies.base import Strategy
-from halver.learning.svm import EXACT_LABELS
+from halver.learning.svm.binary import EXACT_LABELS
+from halver.learning.svm.linear_model import LinearModel
 from halver.selection.corpus import Corpus
 from halver.selection.errand import REST_ALONE, Errand
 from halver.selection.model import Model, Prediction

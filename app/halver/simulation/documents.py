@@ -6,7 +6,7 @@ from functools import cached_property
 from scipy.sparse import csr_array
 
 from halver.learning.goals import DEFAULT_GOAL
-from halver.learning.kernels import Kernel
+from halver.learning.svm.kernels import Kernel
 from halver.simulation.features import DEFAULT_FEATURES, FEATURES, spectrum, stem_counts
 from halver.simulation.kernels import KERNELS, ShapedKernel
 

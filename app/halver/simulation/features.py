@@ -9,8 +9,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.preprocessing import normalize
 
 from halver.learning.corpus import text_kernel
-from halver.learning.kernels import Kernel, LinearKernel
-from halver.learning.tokens import tokens
+from halver.learning.features.tokens import tokens
+from halver.learning.svm.kernels import Kernel, LinearKernel
 
 # scikit-learn's list holds some nouns, and "interest" is even a topic of Reuters.
 _STOP_WORDS = ENGLISH_STOP_WORDS - {"amount", "bill", "fire", "interest", "mill", "system"}

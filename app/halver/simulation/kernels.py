@@ -8,7 +8,7 @@ from scipy.linalg import eigvalsh
 
 from halver.errors import UserError
 from halver.learning.arrays import Floats, Rows
-from halver.learning.kernels import Kernel
+from halver.learning.svm.kernels import Kernel
 
 WORTH_HOLDING = 1500
 """In a larger pool, the whole matrix costs more than the few lines of it that a run reads."""

@@ -7,7 +7,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 from threadpoolctl import threadpool_limits
 
 from halver.errors import UserError
-from halver.learning.dual import FitError
+from halver.learning.svm.dual import FitError
 from halver.simulation.results import Curve
 
 Draw = TypeVar("Draw")

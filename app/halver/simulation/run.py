@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from halver.errors import UserError
 from halver.learning.arrays import Flags, Rows
-from halver.learning.kernels import Kernel
 from halver.learning.learner import Pool
+from halver.learning.svm.kernels import Kernel
 from halver.simulation.kernels import KERNELS, held
 from halver.simulation.plan import Plan
 

@@ -5,7 +5,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.svm import Svm
+from halver.learning.svm.binary import Svm
 
 _HALVINGS = 16
 """The guesses start at 2⁻¹⁶ of a label's cost."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from halver.learning.arrays import Floats
-from halver.learning.kernels import Kernel
-from halver.learning.svm import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.svm.kernels import Kernel
 from halver.simulation.kernels import held
 
 HARD_C = 10_000.0

@@ -22,7 +22,7 @@ from halver.learning.corpus import text_kernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.shortlist import Shortlist
 from halver.learning.strategies import DEFAULT_STRATEGY, STRATEGIES
-from halver.learning.svm import EXACT_LABELS
+from halver.learning.svm.binary import EXACT_LABELS
 
 _STRATEGY = STRATEGIES[DEFAULT_STRATEGY].strategy
 _CORPORA = "agnews", "banking77", "tweets-emoji"

@@ -8,15 +8,15 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.block_kernel import BlockKernel
-from halver.learning.held_gram import HeldGram
 from halver.learning.learner import Pool
-from halver.learning.linear_model import LinearModel
 from halver.learning.many_classes.many_labels import fit_on_features
 from halver.learning.many_classes.one_against_rest import OneAgainstRest
 from halver.learning.many_classes.scheme import ClassModel, ClassWeights, Examples, Scheme
 from halver.learning.many_classes.selection import Selection
-from halver.learning.svm import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.gram_cache import HeldGram
+from halver.learning.svm.linear_model import LinearModel
 
 HELD_LABELS = 1200
 """Picks rest on at most this many labels, which bounds their time. Scores rest on them all."""

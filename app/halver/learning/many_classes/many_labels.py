@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from halver.learning.block_kernel import BlockKernel
-from halver.learning.linear_model import LinearModel
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
+from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.linear_model import LinearModel
 
 
 def fit_on_features(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.dual import solve_exactly
-from halver.learning.held_gram import places_in
 from halver.learning.many_classes.scheme import ClassWeights, Examples
+from halver.learning.svm.dual import solve_exactly
+from halver.learning.svm.gram_cache import places_in
 
 _TOLERANCE = 1e-9
 _FEWEST_ADDED = 32

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.svm import SvmSettings
+from halver.learning.svm.binary import SvmSettings
 
 
 @dataclass(frozen=True, eq=False)

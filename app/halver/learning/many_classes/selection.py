@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 
 from halver.learning.arrays import Flags, Rows
-from halver.learning.held_gram import HeldGram
 from halver.learning.learner import Pool
 from halver.learning.many_classes.scheme import ClassModel
 from halver.learning.many_classes.typicality import Typicality
 from halver.learning.spread import pick_apart
 from halver.learning.strategies.base import smallest
+from halver.learning.svm.gram_cache import HeldGram
 
 _WINDOW = 2500
 """How many documents are scored for a pick, whatever the size of the pool."""

@@ -6,9 +6,9 @@ from typing import Protocol
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.held_gram import HeldGram
 from halver.learning.lazy import lazy
-from halver.learning.svm import Svm
+from halver.learning.svm.binary import Svm
+from halver.learning.svm.gram_cache import HeldGram
 
 TIE_DECIMALS = 9
 """Values that agree to this many decimals are tied, so that rounding noise decides nothing."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.lookahead import Interval, Lookahead
 from halver.learning.strategies.base import TIE_DECIMALS, Situation
 from halver.learning.strategies.simple import Simple
+from halver.learning.svm.lookahead import Interval, Lookahead
 
 _SETTLED = 1e-12
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.dual import solve_exactly
 from halver.learning.many_classes.scheme import Examples
+from halver.learning.svm.dual import solve_exactly
 
 _DUELS_AT_ONCE = 500_000
 

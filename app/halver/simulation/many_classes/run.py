@@ -7,8 +7,8 @@ import numpy as np
 
 from halver.errors import UserError
 from halver.learning.arrays import Flags, Rows
-from halver.learning.kernels import Kernel
 from halver.learning.learner import Pool
+from halver.learning.svm.kernels import Kernel
 from halver.simulation.kernels import KERNELS, held
 from halver.simulation.plan import Plan
 

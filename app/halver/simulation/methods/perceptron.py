@@ -7,7 +7,7 @@ import numpy as np
 
 from halver.learning.arrays import Floats
 from halver.learning.strategies.random_order import Random
-from halver.learning.svm import Svm
+from halver.learning.svm.binary import Svm
 from halver.simulation.methods.svm import SvmStudent
 from halver.simulation.run import Run
 

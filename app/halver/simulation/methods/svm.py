@@ -7,11 +7,11 @@ import numpy as np
 
 from halver.learning.arrays import Floats, Rows
 from halver.learning.goals import GOALS
-from halver.learning.kernels import Kernel
 from halver.learning.learner import Label, Learner
 from halver.learning.spread import choose_apart
 from halver.learning.strategies.base import Strategy
-from halver.learning.svm import Svm, SvmSettings
+from halver.learning.svm.binary import Svm, SvmSettings
+from halver.learning.svm.kernels import Kernel
 from halver.simulation.plan import Plan
 from halver.simulation.run import Run
 from halver.simulation.tuning import ESTIMATES, HARD_C, default_c, search, with_c

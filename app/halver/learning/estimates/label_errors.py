@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import inv
 
-from halver.learning.kernels import Kernel
+from halver.learning.svm.kernels import Kernel
 
 LATEST_LABELS = 1500
 """The work grows with the cube of the labels, so only this many are looked at."""

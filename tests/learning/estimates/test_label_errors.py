@@ -1,5 +1,5 @@
 from halver.learning.corpus import text_kernel
-from halver.learning.doubts import doubts
+from halver.learning.estimates.label_errors import doubts
 from tests.support.corpus import is_oil, stories
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from halver.learning.arrays import Arrays, Floats, Rows, Vectors
-from halver.learning.terms import COLUMNS
+from halver.learning.features.terms import COLUMNS
 
 _CSR_PARTS = "data", "indices", "indptr"
 _ROWS_AT_ONCE = 1000  # few enough to stay in the processor's cache

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, hstack
 from threadpoolctl import threadpool_limits
 
 from halver.learning.arrays import Arrays, Vectors
-from halver.learning.neighbours import unit_length
+from halver.learning.features.neighbours import unit_length
 
 TOPICS = 48
 

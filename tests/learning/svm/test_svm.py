@@ -5,10 +5,10 @@ import pytest
 from scipy.sparse import csr_array
 
 from halver.learning.corpus import text_kernel
-from halver.learning.dual import FitError
 from halver.learning.goals import GOALS
-from halver.learning.kernels import LinearKernel
-from halver.learning.svm import EXACT_LABELS, SvmSettings, fit
+from halver.learning.svm.binary import EXACT_LABELS, SvmSettings, fit
+from halver.learning.svm.dual import FitError
+from halver.learning.svm.kernels import LinearKernel
 from tests.support.corpus import is_oil, stories
 from tests.support.problems import first_labels, problem, reference
 
@@ -82,7 +82,7 @@ def test_both_solvers_agree_on_the_products_features_with_noisy_labels(goal, mon
     noise = np.random.default_rng(0).random(250) < 0.15
     labels = {row: is_oil(row) != flipped for row, flipped in enumerate(noise.tolist())}
     exact = fit(kernel, labels, settings)
-    monkeypatch.setattr("halver.learning.svm.EXACT_LABELS", 0)
+    monkeypatch.setattr("halver.learning.svm.binary.EXACT_LABELS", 0)
     assert fit(kernel, labels, settings).scores == pytest.approx(exact.scores, abs=1e-3)
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, hstack
 
-from halver.learning import svm
 from halver.learning.goals import GOALS, kernel_for
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool
-from halver.learning.linear_model import LinearModel
 from halver.learning.strategies import STRATEGIES
+from halver.learning.svm import binary as svm
+from halver.learning.svm.kernels import LinearKernel
+from halver.learning.svm.linear_model import LinearModel
 from tests.support.features import stack
 
 

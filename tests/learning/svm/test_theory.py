@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool
-from halver.learning.lookahead import Lookahead
-from halver.learning.svm import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.svm.kernels import LinearKernel
+from halver.learning.svm.lookahead import Lookahead
 
 examples = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 vectors = st.tuples(*[st.integers(-1, 3)] * 4).filter(any)

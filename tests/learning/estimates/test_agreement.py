@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from halver.learning.agreement import krippendorff_alpha, pairwise_kappa
+from halver.learning.estimates.agreement import krippendorff_alpha, pairwise_kappa
 
 
 def study(rng, people, documents, shares, care, missing=0.0):

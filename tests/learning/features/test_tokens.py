@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from halver.learning.tokens import pieces, tokens
+from halver.learning.features.tokens import pieces, tokens
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.dual import solve_exactly
-from halver.learning.kernels import Kernel
 from halver.learning.lazy import lazy
-from halver.learning.many_labels import solve_on_features
+from halver.learning.svm.dual import solve_exactly
+from halver.learning.svm.kernels import Kernel
+from halver.learning.svm.many_labels import solve_on_features
 
 EXACT_LABELS = 1000
 """Up to this many labels, the dense matrix Q is held and the dual is solved exactly."""

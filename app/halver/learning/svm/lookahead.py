@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.dual import solve_exactly
-from halver.learning.held_gram import HeldGram
-from halver.learning.svm import Svm
+from halver.learning.svm.binary import Svm
+from halver.learning.svm.dual import solve_exactly
+from halver.learning.svm.gram_cache import HeldGram
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from halver.learning.arrays import Flags, Floats
-from halver.learning.block_kernel import BlockKernel
-from halver.learning.dual import Product, solve_iteratively
-from halver.learning.kernels import Kernel
+from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.dual import Product, solve_iteratively
+from halver.learning.svm.kernels import Kernel
 
 _WIDEST_BLOCK = 64
 

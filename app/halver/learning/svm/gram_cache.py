@@ -3,7 +3,7 @@
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.kernels import Kernel
+from halver.learning.svm.kernels import Kernel
 
 
 class HeldGram:

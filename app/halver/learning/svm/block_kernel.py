@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array
 
 from halver.learning.arrays import Arrays, Floats, Rows
-from halver.learning.blocks import Features
+from halver.learning.features.blocks import Features
 
 _FEW_DOCUMENTS = 32
 _SMALL_SIDE, _SMALL_MATRIX = 400, 10_000

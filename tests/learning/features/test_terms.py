@@ -1,6 +1,6 @@
 from sklearn.feature_extraction import FeatureHasher
 
-from halver.learning.terms import COLUMNS, count_terms
+from halver.learning.features.terms import COLUMNS, count_terms
 
 
 def test_terms_keep_the_columns_that_caches_and_model_files_hold():

@@ -10,7 +10,7 @@ import Stemmer
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from halver.learning.tokens import tokens
+from halver.learning.features.tokens import tokens
 
 COLUMNS = 2**18
 LONGEST_TEXT = 50_000

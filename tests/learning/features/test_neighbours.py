@@ -1,6 +1,6 @@
 import numpy as np
 
-from halver.learning.neighbours import smooth, unit_length
+from halver.learning.features.neighbours import smooth, unit_length
 
 
 def test_many_anchors_give_the_same_neighbours_in_groups_as_one_by_one():

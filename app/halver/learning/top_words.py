@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from halver.learning.arrays import Floats
-from halver.learning.featurizer import Featurizer
-from halver.learning.linear_model import LinearModel
-from halver.learning.terms import count_words, stem_columns
-from halver.learning.tokens import tokens
+from halver.learning.features.featurizer import Featurizer
+from halver.learning.features.terms import count_words, stem_columns
+from halver.learning.features.tokens import tokens
+from halver.learning.svm.linear_model import LinearModel
 
 _CHARACTERS_READ = 3000
 _FEWEST_TEXTS = 2

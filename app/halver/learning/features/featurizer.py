@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from halver.learning.arrays import Arrays, Rows, Vectors
-from halver.learning.blocks import Features
-from halver.learning.language import detect_language
-from halver.learning.neighbours import smooth, unit_length
-from halver.learning.terms import COLUMNS, Terms, count_terms
-from halver.learning.topics import fit_topics, project
+from halver.learning.features.blocks import Features
+from halver.learning.features.language import detect_language
+from halver.learning.features.neighbours import smooth, unit_length
+from halver.learning.features.terms import COLUMNS, Terms, count_terms
+from halver.learning.features.topics import fit_topics, project
 
 VERSION = 2
 """Raised whenever the same texts would give other features, so that caches are made again."""

@@ -3,15 +3,15 @@ import io
 import numpy as np
 import pytest
 
-from halver.learning.blocks import Features
 from halver.learning.corpus import text_kernel
-from halver.learning.featurizer import SAMPLE_SIZE, Featurizer, sample_rows
+from halver.learning.features.blocks import Features
+from halver.learning.features.featurizer import SAMPLE_SIZE, Featurizer, sample_rows
+from halver.learning.features.language import MIXED, detect_language
+from halver.learning.features.neighbours import smooth, unit_length
+from halver.learning.features.terms import count_terms
 from halver.learning.goals import GOALS
-from halver.learning.language import MIXED, detect_language
 from halver.learning.learner import Label, Learner, Pool
-from halver.learning.neighbours import smooth, unit_length
 from halver.learning.strategies import STRATEGIES
-from halver.learning.terms import count_terms
 from tests.support.features import stack
 
 ENGLISH = ["The price of oil rose again this week.", "Farmers expect a very good harvest."]

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from halver.learning.arrays import Arrays, Floats
-from halver.learning.block_kernel import BlockKernel, dot
-from halver.learning.blocks import Features
-from halver.learning.svm import Svm
+from halver.learning.features.blocks import Features
+from halver.learning.svm.binary import Svm
+from halver.learning.svm.block_kernel import BlockKernel, dot
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from halver.learning.kernels import LinearKernel
-from halver.learning.lookahead import Lookahead
 from halver.learning.strategies import margins
 from halver.learning.strategies.base import Situation
 from halver.learning.strategies.margins import MaxMin, Ratio
-from halver.learning.svm import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.svm.kernels import LinearKernel
+from halver.learning.svm.lookahead import Lookahead
 from tests.support.problems import first_labels, problem, reference
 
 

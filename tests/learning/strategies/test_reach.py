@@ -2,10 +2,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
-from halver.learning.kernels import LinearKernel
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies.reach import Reach
 from halver.learning.strategies.simple import Simple
+from halver.learning.svm.kernels import LinearKernel
 from tests.support.problems import problem
 
 

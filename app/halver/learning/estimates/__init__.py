@@ -1,0 +1,1 @@
+"""What the answers say about their own quality: agreement and suspected errors."""

@@ -1,0 +1,1 @@
+"""Kernels, the SVM and its solvers."""
