@@ -5,7 +5,7 @@ import pytest
 from halver.learning.corpus import featurize
 from halver.learning.description import relevance
 from halver.learning.embeddings.choice import ENGLISH_MODEL, MULTILINGUAL_MODEL, choose_model
-from halver.learning.embeddings.download import ModelUnavailableError, fetch_model, is_downloaded
+from halver.learning.embeddings.download import ModelUnavailableError, fetch_model
 from halver.learning.embeddings.embedder import Embedder
 
 TEXTS = ["The food was delicious.", "A very tasty meal!", "Oil prices fell sharply on Monday."]
@@ -21,7 +21,7 @@ def offline(monkeypatch):
     """The names that the hub was asked about, to no avail."""
     asked = []
 
-    def refuse(name, *_):
+    def refuse(name, *_, **__):
         asked.append(name)
         raise ConnectionError
 
@@ -72,7 +72,6 @@ def test_a_description_finds_texts_that_share_no_word_with_it(english):
 
 
 def test_a_downloaded_model_needs_no_network(english, offline):
-    assert is_downloaded(ENGLISH_MODEL)
     assert fetch_model(ENGLISH_MODEL).network.is_file()
     assert not offline
 
@@ -90,7 +89,6 @@ def test_a_folder_serves_as_a_model(english, offline, tmp_path):
 
 @pytest.mark.parametrize("name", ["nobody/no-such-model", "/no/such/folder"])
 def test_a_missing_model_is_a_plain_error_when_offline(offline, name):
-    assert not is_downloaded(name)
     with pytest.raises(ModelUnavailableError, match="could not be downloaded"):
         fetch_model(name)
 

@@ -23,7 +23,7 @@ def saved(embedding_model):
     corpus = featurize(TEXTS, embedding_model or "off")
     kernel, settings = kernel_for(corpus.features)
     svm = fit(kernel, {row: is_oil(row) for row in range(12)}, settings)
-    about = About("oil", ["1"], 0.1, 12, embedding_model)
+    about = About("oil", ["1"], 0.1, 12, corpus.embedder and corpus.embedder.recipe)
     return TextModel(about, corpus.featurizer, [LinearModel.of(svm)]).to_bytes(), svm.scores
 
 
@@ -45,7 +45,7 @@ def test_another_versions_file_and_a_pickle_are_refused(monkeypatch):
     content, _ = saved(None)
     pickled = io.BytesIO()
     np.savez(pickled, about=np.array({"format": text_model.FORMAT}))
-    monkeypatch.setattr(text_model, "VERSION", text_model.VERSION + 1)
+    monkeypatch.setattr(text_model, "VERSION", text_model.VERSION - 1)
     for refused in (content, pickled.getvalue()):
         with pytest.raises(UserError, match="not a model file"):
             TextModel.load(io.BytesIO(refused))

@@ -24,7 +24,8 @@ def predict(
         Path | None, typer.Option(exists=True, dir_okay=False, help="Use a downloaded model file.")
     ] = None,
     text_column: Annotated[
-        list[str] | None, typer.Option(help="A column to read. Repeat it to join several.")
+        list[str] | None,
+        typer.Option(help="A column to read. Repeat it to join several. Default: the model's."),
     ] = None,
     file_format: Annotated[
         str | None, typer.Option("--format", help="Default: the output's ending, or csv.")

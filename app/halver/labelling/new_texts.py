@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from halver.errors import UserError
 from halver.exchange.columns import choose_columns, shown_text
+from halver.exchange.names import listing
 from halver.exchange.readers import open_table
-from halver.exchange.table import Cell
+from halver.exchange.table import Cell, Table
 from halver.labelling import exporting, questions, text_models
 from halver.labelling.exporting import Export
 from halver.learning.text_model import TextModel
@@ -21,9 +23,9 @@ def labelled(
     file_format: str,
     on_rows: Callable[[int], None],
 ) -> Export:
-    """The file's rows, each with a verdict and a score. Text columns are guessed as on upload."""
+    """The file's rows, each with a verdict and a score."""
     table = open_table(path, path.name)
-    chosen = choose_columns(table, text_columns).text
+    chosen = choose_columns(table, text_columns or _model_columns(model, table)).text
 
     def rows() -> Iterator[list[Cell]]:
         source = table.rows()
@@ -35,3 +37,23 @@ def labelled(
 
     added = questions.export_columns(model.about.question)[1:3]
     return exporting.beside(path.stem, file_format, table.columns, added, rows())
+
+
+def _model_columns(model: TextModel, table: Table) -> list[str]:
+    """The columns that the model was trained on. Empty leaves them to be guessed."""
+    present = {column.casefold() for column in table.columns}
+    trained = {tuple(map(str.casefold, each)): each for each in model.about.text_columns}
+    found = [columns for folded, columns in trained.items() if present.issuperset(folded)]
+    if len(found) == 1:
+        return found[0]
+    if not found and (not trained or _leaves_no_choice(table)):
+        return []
+    raise UserError(
+        f"The model was trained on the text in {' or in '.join(map(listing, trained.values()))}, "
+        f"and this file has {listing(table.columns)}. Name its text with --text-column."
+    )
+
+
+def _leaves_no_choice(table: Table) -> bool:
+    guess = choose_columns(table)
+    return table.is_references or {*guess.text, guess.id}.issuperset(table.columns)

@@ -2,36 +2,48 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, UserError
 from halver.exchange.table import is_blank
-from halver.labelling import targets
+from halver.labelling import sources, targets
 from halver.labelling.audits import findings, sample
+from halver.labelling.audits.snapshot import Snapshot
 from halver.labelling.exporting import Export
+from halver.labelling.importing.plan import Plan
 from halver.labelling.predictions import Verdict, written
 from halver.labelling.workspace import Workspace
 from halver.learning.text_model import About, TextModel
-from halver.selection.embedders import embedder_for
+from halver.selection.embedders import embedder_of_audit
 from halver.selection.model import Model
-from halver.store.projects import Question
+from halver.store import documents
+from halver.store.imports import Import, ImportState
+from halver.store.projects import Project, Question
+
+_ROWS_COMPARED = 16
+_ROUNDING = 0.03  # an 8-bit embedding model rounds differently on another processor
 
 
 def of_question(workspace: Workspace, question: Question, audit: int | None = None) -> TextModel:
     """The model of all labels so far, or the one that the audit of this number froze."""
     if audit is not None:
-        frozen = TextModel.load(io.BytesIO(_frozen(workspace, question, audit)))
-        if name := frozen.about.embedding_model:  # an archive may name any, so none is fetched
-            frozen.embed = embedder_for(name, may_download=False).embed
-        return frozen
+        return _of_audit(workspace, question, audit)
     if not question.project.document_count:
         raise ConflictError("The project has no documents yet.")
-    with workspace.database.read() as session:
-        threshold = targets.threshold(session, question)
-    with workspace.selection.model(question, wait_for_features=True) as model:
-        return detached(question, model, threshold)
+    with (
+        workspace.selection.model(question, wait_for_features=True) as model,
+        workspace.database.read() as session,
+    ):
+        return detached(session, question, model, targets.threshold(session, question))
 
 
-def detached(question: Question, model: Model, threshold: float | None) -> TextModel:
+def detached(
+    session: Session, question: Question, model: Model, threshold: float | None
+) -> TextModel:
     try:
         svms, parts = model.linear_models(), model.corpus.representation
     except ArithmeticError as error:
@@ -39,7 +51,10 @@ def detached(question: Question, model: Model, threshold: float | None) -> TextM
     if not svms or parts is None:
         raise ConflictError("There is no model until two classes have an example.")
     names = [question.classes.exported(value) for value in svms]
-    about = About(question.key, names, threshold, len(model.labels), parts.embedding_model)
+    columns = _text_columns(session, question.project)
+    about = About(
+        question.key, names, threshold, len(model.labels), parts.embedding_recipe, columns
+    )
     return TextModel(about, parts.featurizer, list(svms.values()), model.corpus.embed())
 
 
@@ -56,6 +71,41 @@ def verdicts(model: TextModel, texts: Sequence[str]) -> Iterator[Verdict]:
     """A text with nothing in it gets none."""
     for text, label, score in zip(texts, *model.predict(texts), strict=True):
         yield Verdict(None, None) if is_blank(text) else Verdict(label, written(score))
+
+
+def _of_audit(workspace: Workspace, question: Question, number: int) -> TextModel:
+    model = TextModel.load(io.BytesIO(_frozen(workspace, question, number)))
+    if recipe := model.about.embedding:
+        model.embed = embedder_of_audit(recipe).embed
+    if not model.about.text_columns:  # a file of version 1, which has no fingerprint either
+        with workspace.database.read() as session:
+            if recipe and not _gives_audited_scores(session, question, number, model):
+                raise UserError(recipe.mismatch)
+            columns = _text_columns(session, question.project)
+        model.about = replace(model.about, text_columns=columns)
+    return model
+
+
+def _gives_audited_scores(
+    session: Session, question: Question, number: int, model: TextModel
+) -> bool:
+    snapshot = Snapshot.from_bytes(sample.finished(session, question, number).snapshot)
+    rows = snapshot.unlabelled[:_ROWS_COMPARED]
+    texts = [each.text for each in documents.at_positions(session, question.project, rows.tolist())]
+    return np.allclose(model.predict(texts).scores, snapshot.scores[rows], atol=_ROUNDING)
+
+
+def _text_columns(session: Session, project: Project) -> list[list[str]]:
+    """Each choice of text columns with which a file's rows were added."""
+    done = select(Import.plan).filter_by(project_id=project.id, state=ImportState.DONE)
+    added = {file.name for file in sources.files(session, project)}
+    chosen = (
+        tuple(file.columns.text)
+        for plan in session.scalars(done.order_by(Import.created_at))
+        for file in Plan.model_validate(plan).files
+        if file.name in added
+    )
+    return [list(columns) for columns in dict.fromkeys(chosen)]
 
 
 def _frozen(workspace: Workspace, question: Question, number: int) -> bytes:

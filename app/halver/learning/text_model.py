@@ -1,28 +1,31 @@
 """A trained model on its own: it labels new texts, and is saved as one file.
 
 The file is a NumPy `.npz` archive of numbers and one JSON string. It holds no pickle and no text
-of any document: terms are hashed, and the embedding model is only named.
+of any document: terms are hashed. It carries its own recipe, so no later default changes its
+scores: weights for each feature block, the threshold, the text columns and how to embed a text.
 """
 
 import io
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from halver.errors import UserError
-from halver.learning.arrays import Arrays, Floats
+from halver.learning.arrays import Arrays, Floats, Vectors
+from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.explanation import Embed
 from halver.learning.features.featurizer import Featurizer
 from halver.learning.svm.linear_model import LinearModel
 
 FORMAT = "halver-model"
-VERSION = 1
+VERSION = 2
 _TEXTS_AT_ONCE = 2000
 
 
@@ -34,7 +37,16 @@ class About:
     threshold: float | None
     """With two classes, a score above it is a "1", and any other a "0"."""
     labels_used: int
-    embedding_model: str | None
+    embedding: EmbeddingRecipe | None
+    text_columns: list[list[str]] = field(default_factory=list)
+    """The columns that made up a text: one list for each way in which files were added."""
+
+    @property
+    def embedding_model(self) -> str | None:
+        return self.embedding.name if self.embedding else None
+
+
+_ABOUT = TypeAdapter(About)
 
 
 class Predicted(NamedTuple):
@@ -48,14 +60,13 @@ class TextModel:
     featurizer: Featurizer
     svms: list[LinearModel]
     embed: Embed | None = None
-    """Left out, the named embedding model is fetched when it is first needed."""
+    """Left out, the recipe's embedding model is fetched when it is first needed."""
 
     def predict(self, texts: Sequence[str]) -> Predicted:
         values = np.empty((len(texts), len(self.svms)))
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             part = texts[start : start + _TEXTS_AT_ONCE]
-            embed = self._embedder()
-            features = self.featurizer.transform(part, embed(part) if embed else None)
+            features = self.featurizer.transform(part, self._embeddings(part))
             values[start : start + len(part)].T[:] = [svm.scores(features) for svm in self.svms]
         scores, threshold = values.max(axis=1), self.about.threshold
         if threshold is None:
@@ -63,7 +74,7 @@ class TextModel:
         return Predicted(["1" if score > threshold else "0" for score in scores], scores)
 
     def to_bytes(self) -> bytes:
-        about = {"format": FORMAT, "version": VERSION, **asdict(self.about)}
+        about = {"format": FORMAT, "version": VERSION, **_ABOUT.dump_python(self.about)}
         arrays: Arrays = {"about": np.array(json.dumps(about))}
         parts = {"features": self.featurizer} | {f"svm{n}": svm for n, svm in enumerate(self.svms)}
         for prefix, part in parts.items():
@@ -78,9 +89,12 @@ class TextModel:
             with np.load(file, allow_pickle=False) as archive:
                 arrays = dict(archive)
             fields = json.loads(str(arrays["about"]))
-            if (fields.pop("format"), fields.pop("version")) != (FORMAT, VERSION):
+            if fields["format"] != FORMAT or not 1 <= fields["version"] <= VERSION:
                 raise ValueError("another version")
-            about = About(**fields)
+            if fields["version"] == 1:
+                name = fields["embedding_model"]
+                fields["embedding"] = {"name": name} if name else None
+            about = _ABOUT.validate_python(fields)
             svms = [
                 LinearModel.from_arrays(_under(f"svm{n}.", arrays))
                 for n in range(len(about.labels))
@@ -91,14 +105,19 @@ class TextModel:
                 "That is not a model file, or it is damaged, or another version of Halver made it."
             ) from error
 
-    def _embedder(self) -> Embed | None:
-        if self.embed is None and self.about.embedding_model:
+    def _embeddings(self, texts: Sequence[str]) -> Vectors | None:
+        if (recipe := self.about.embedding) is None:
+            return None
+        if self.embed is None:
             # Imported here, so that words alone do not pay for loading the runtime.
             from halver.learning.embeddings.download import fetch_model
             from halver.learning.embeddings.embedder import Embedder
 
-            self.embed = Embedder(fetch_model(self.about.embedding_model)).embed
-        return self.embed
+            self.embed = Embedder(fetch_model(recipe)).embed
+        vectors = self.embed(texts)
+        if vectors.shape[1:] != self.svms[0].weights["embedding"].shape:  # without a fingerprint
+            raise UserError(recipe.mismatch)
+        return vectors
 
 
 def _under(prefix: str, arrays: Arrays) -> Arrays:

@@ -40,7 +40,7 @@ class Corpus:
 
     def embed(self) -> Embed | None:
         """Embeds a few more texts, if the features hold embeddings and the model still loads."""
-        model = self.representation.embedding_model if self.representation else None
+        model = self.representation.embedding_recipe if self.representation else None
         try:
             return embedder_for(model, may_download=False).embed if model else None
         except UserError as error:

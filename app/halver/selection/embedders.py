@@ -1,25 +1,63 @@
-"""Keeps an embedding model loaded between uses."""
+"""Which embedding model a cache or an audit uses. Keeps it loaded between uses.
 
+The runtime and the hub's client are imported late, so that words alone do not pay for them.
+"""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from halver.errors import UserError
+from halver.learning.embeddings.choice import KNOWN_MODELS, default_recipe
+from halver.learning.embeddings.recipe import EmbeddingRecipe
 
 if TYPE_CHECKING:
     from halver.learning.embeddings.embedder import Embedder
 
-_loaded: dict[str, "Embedder"] = {}
+_loaded: dict[EmbeddingRecipe, "Embedder"] = {}
 
 
-def embedder_for(model: str, may_download: bool = True) -> "Embedder":
-    # Imported here, so that words alone do not pay for loading the runtime.
-    from halver.learning.embeddings.download import fetch_model, is_downloaded
+def short_hash(model: EmbeddingRecipe | str | None) -> str:
+    """For file names."""
+    return hashlib.sha256(ascii(model).encode()).hexdigest()[:12]
+
+
+def recipe_of_cache(folder: Path, name: str) -> EmbeddingRecipe:
+    """How the embeddings in a project's cache are made. Key them by it, so that none are mixed.
+
+    It is noted in the folder once the model is here, and holds for every machine that shares the
+    folder. It changes only when other files take the place of a model's own folder.
+    """
+    from halver.learning.embeddings.download import local_recipe
+
+    path, noted = folder / f"recipe-{short_hash(name)}", None
+    with suppress(OSError, ValueError):
+        noted = EmbeddingRecipe.model_validate_json(path.read_bytes())
+    with suppress(OSError, UserError):  # loading the model reports what is wrong with it
+        holds = noted and (noted.revision or local_recipe(noted))  # a revision can be had again
+        if not holds and (local := local_recipe(default_recipe(name))):
+            path.write_text(local.model_dump_json(), encoding="utf-8")
+            return local
+    return noted or default_recipe(name)
+
+
+def embedder_for(recipe: EmbeddingRecipe, may_download: bool = True) -> "Embedder":
+    from halver.learning.embeddings.download import fetch_model
     from halver.learning.embeddings.embedder import Embedder
 
-    if (embedder := _loaded.get(model)) is None:
-        if not (may_download or is_downloaded(model)):
-            raise UserError(f"The embedding model {model} is no longer on this machine.")
-        embedder = _loaded[model] = Embedder(fetch_model(model))
+    if (embedder := _loaded.get(recipe)) is None:
+        embedder = _loaded[recipe] = Embedder(fetch_model(recipe, may_download))
     return embedder
+
+
+def embedder_of_audit(recipe: EmbeddingRecipe) -> "Embedder":
+    """An audit from an archive may name any files, so only Halver's own defaults are downloaded."""
+    from halver.learning.embeddings.download import fetch_model, local_recipe
+
+    if recipe.name in KNOWN_MODELS and not local_recipe(recipe):
+        fetch_model(recipe.name)
+    return embedder_for(local_recipe(recipe) or recipe, may_download=False)
 
 
 def unload() -> None:

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from halver.errors import UserError
 from halver.learning.arrays import Arrays, Vectors
+from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.features.blocks import Features, Shapes
 from halver.learning.features.featurizer import Featurizer, sample_rows
 from halver.selection import array_files
@@ -36,6 +37,7 @@ class Representation:
     embedding_model: str | None
     folder: Path
     """For what is worked out from these features. It goes when they do."""
+    embedding_recipe: EmbeddingRecipe | None = None
 
 
 class FeatureCache:
@@ -114,7 +116,7 @@ class FeatureCache:
                 words, added = found.features, _load(files, Stage.EMBEDDED, ["embedding"])
                 both = Features(words.sparse, {**words.dense, **added.dense})
                 featurizer = _featurizer(files, Stage.REFIT)
-                found = Representation(featurizer, both, files.model, files.folder)
+                found = Representation(featurizer, both, files.model, files.folder, files.recipe)
         return found
 
     def discard_all_but(self, projects: Collection[Project], older_than: float) -> None:
@@ -139,9 +141,9 @@ class FeatureCache:
                     _featurizer(files, Stage.FIT).transform(self._texts(files, piece)).to_arrays()
                 )
             case Stage.DOWNLOAD:
-                return {"dimensions": np.array(embedder_for(str(files.model)).dimensions)}
+                return {"dimensions": np.array(embedder_for(files.recipe).dimensions)}
             case Stage.VECTORS:
-                return {"vectors": embedder_for(str(files.model)).embed(self._texts(files, piece))}
+                return {"vectors": embedder_for(files.recipe).embed(self._texts(files, piece))}
             case Stage.REFIT:
                 of_sample = _vectors(files, sample.tolist())
                 return _featurizer(files, Stage.FIT).with_embeddings(of_sample).to_arrays()

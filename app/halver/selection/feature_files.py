@@ -1,15 +1,16 @@
 """Where the pieces of one corpus's features lie, and which are still to be made."""
 
-import hashlib
 import math
 from bisect import bisect_left
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from halver.learning.embeddings.choice import choose_model
+from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.features import featurizer
+from halver.selection.embedders import recipe_of_cache, short_hash
 from halver.selection.folder_watch import FolderWatch
 from halver.settings import Settings
 from halver.store.projects import Project
@@ -61,10 +62,15 @@ class FeatureFiles:
             return None
         return choose_model(self._language, self._setting)
 
+    @cached_property
+    def recipe(self) -> EmbeddingRecipe:
+        """Of the corpus's embeddings. Only for a corpus that has a `model`."""
+        return recipe_of_cache(self.root, str(self.model))
+
     @property
     def refusal_file(self) -> Path:
         """Says why the embedding model cannot be had, while that lasts."""
-        return self.folder / f"unavailable-{self._model_key()}"
+        return self.folder / f"unavailable-{short_hash(self.model)}"
 
     def pieces(self, stage: Stage) -> list[Piece]:
         return [Piece(stage, start) for start in _starts(stage, self.project.document_count)]
@@ -113,7 +119,7 @@ class FeatureFiles:
         return self.root / f"vectors-{model_key}" if stage is Stage.VECTORS else self.folder
 
     def _model_key(self) -> str:
-        return hashlib.sha256(str(self.model).encode(errors="replace")).hexdigest()[:12]
+        return short_hash(self.model and self.recipe)
 
 
 def _starts(stage: Stage, size: int) -> range:

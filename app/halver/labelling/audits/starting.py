@@ -118,7 +118,7 @@ def _freeze(workspace: Workspace, question: Question) -> _Frozen:
         workspace.database.read() as session,
     ):
         threshold = targets.threshold(session, question)
-        detached = text_models.detached(question, model, threshold)
+        detached = text_models.detached(session, question, model, threshold)
         prediction = model.predict(threshold or 0)
         rows, known = unlabelled.split(session, question, model)
     if prediction is None or not len(rows):

@@ -1,6 +1,9 @@
 """Finds an embedding model's files: in a folder, in the local cache, or on the Hugging Face hub."""
 
 import hashlib
+import json
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -8,6 +11,8 @@ from typing import NamedTuple
 import huggingface_hub as hub
 
 from halver.errors import UserError
+from halver.learning.embeddings.choice import default_recipe
+from halver.learning.embeddings.recipe import EmbeddingRecipe
 
 _TOKENIZER = "tokenizer.json"
 _POOLING = "1_Pooling/config.json"
@@ -28,64 +33,122 @@ class ModelUnavailableError(UserError):
 class ModelFiles(NamedTuple):
     network: Path
     tokenizer: Path
-    pooling: Path
-    """Need not exist."""
+    recipe: EmbeddingRecipe
+    """With nothing left open."""
 
 
-def is_downloaded(name: str) -> bool:
-    """Whether `fetch_model` can do without the network."""
-    return _local_folder(name) is not None
+def fetch_model(wanted: str | EmbeddingRecipe, may_download: bool = True) -> ModelFiles:
+    """The files of a recipe, or of a hub name or folder. Downloads them unless they are here."""
+    recipe = default_recipe(wanted) if isinstance(wanted, str) else wanted
+    found = _matching(recipe, _local_folders(recipe))
+    if found is None and may_download and not _own_folder(recipe):
+        found = _matching(recipe, [_download(recipe)])
+    if found is None:
+        raise ModelUnavailableError(_why_unavailable(recipe, may_download))
+    if found.network.name == _SAFETENSORS:
+        return found._replace(network=_converted(recipe.name, found.network))
+    return found
 
 
-def fetch_model(name: str) -> ModelFiles:
-    """Download the model unless it is already here. `name` is a hub name or a folder."""
-    folder = _local_folder(name) or _download(name)
-    network = _network_in(folder)
-    if network is None or not (folder / _TOKENIZER).is_file():
-        raise ModelUnavailableError(
-            f"The embedding model {name} needs a {_TOKENIZER} and an ONNX or safetensors file."
-        )
-    if network.name == _SAFETENSORS:
-        network = _converted(name, network)
-    return ModelFiles(network, folder / _TOKENIZER, folder / _POOLING)
+def local_recipe(recipe: EmbeddingRecipe) -> EmbeddingRecipe | None:
+    """The recipe with nothing left open, if this machine has files that fit it."""
+    found = _matching(recipe, _local_folders(recipe))
+    return found.recipe if found else None
 
 
-def _network_in(folder: Path) -> Path | None:
-    return next((folder / file for file in _NETWORKS if (folder / file).is_file()), None)
-
-
-def _local_folder(name: str) -> Path | None:
-    if (folder := Path(name).expanduser()).is_dir():
-        return folder
-    try:
-        tokenizer = hub.try_to_load_from_cache(name, _TOKENIZER)
-    except ValueError:  # not a name that the hub allows
-        return None
-    if isinstance(tokenizer, str) and _network_in(Path(tokenizer).parent):
-        return Path(tokenizer).parent
+def _matching(recipe: EmbeddingRecipe, folders: Iterable[Path]) -> ModelFiles | None:
+    for folder in folders:
+        tokenizer = folder / _TOKENIZER
+        weights = next((file for file in _candidates(recipe) if (folder / file).is_file()), None)
+        if weights is None or not tokenizer.is_file():
+            continue
+        fingerprint = _digest(folder / weights) + _digest(tokenizer)
+        if recipe.fingerprint in (None, fingerprint):
+            settled = {
+                "revision": None if _own_folder(recipe) else folder.name,
+                "weights": weights,
+                "fingerprint": fingerprint,
+                "pooling": recipe.pooling or _pooling(folder),
+            }
+            return ModelFiles(folder / weights, tokenizer, recipe.model_copy(update=settled))
     return None
 
 
-def _download(name: str) -> Path:
+def _candidates(recipe: EmbeddingRecipe) -> list[str]:
+    return [recipe.weights] if recipe.weights else _NETWORKS
+
+
+def _own_folder(recipe: EmbeddingRecipe) -> Path | None:
+    folder = Path(recipe.name).expanduser()
+    return folder if folder.is_dir() else None
+
+
+def _local_folders(recipe: EmbeddingRecipe) -> list[Path]:
+    if folder := _own_folder(recipe):
+        return [folder]
+    try:  # the latest revision too, since most commits leave the weights as they are
+        found = [
+            hub.try_to_load_from_cache(recipe.name, _TOKENIZER, revision=revision)
+            for revision in dict.fromkeys([recipe.revision, None])
+        ]
+    except ValueError:  # not a name that the hub allows
+        return []
+    return [Path(tokenizer).parent for tokenizer in found if isinstance(tokenizer, str)]
+
+
+def _download(recipe: EmbeddingRecipe) -> Path:
+    name, revision = recipe.name, recipe.revision
     try:
-        published = hub.list_repo_files(name)
-        networks = [file for file in _NETWORKS if file in published]
+        published = hub.list_repo_files(name, revision=revision)
+        networks = [file for file in _candidates(recipe) if file in published]
         for file in [*{"config.json", _POOLING}.intersection(published), *networks[:1]]:
-            hub.hf_hub_download(name, file)
+            hub.hf_hub_download(name, file, revision=revision)
         # Last, so that a download that breaks off is not taken for a whole one.
-        return Path(hub.hf_hub_download(name, _TOKENIZER)).parent
+        return Path(hub.hf_hub_download(name, _TOKENIZER, revision=revision)).parent
     except Exception as error:  # the hub's client lets its transport's own errors through
+        version = f", revision {revision}," if revision else ""
         raise ModelUnavailableError(
-            f"The embedding model {name} is not on this machine and could not be downloaded."
+            f"The embedding model {name}{version} is not on this machine "
+            "and could not be downloaded."
         ) from error
+
+
+def _why_unavailable(recipe: EmbeddingRecipe, may_download: bool) -> str:
+    if recipe.fingerprint and _local_folders(recipe):
+        return recipe.mismatch
+    if not may_download:
+        return f"The embedding model {recipe.name} is not on this machine."
+    return (
+        f"The embedding model {recipe.name} needs a {_TOKENIZER} and an ONNX or safetensors file."
+    )
+
+
+def _pooling(folder: Path) -> str:
+    try:
+        config = json.loads((folder / _POOLING).read_bytes())
+    except FileNotFoundError:
+        return "mean"
+    except ValueError as error:
+        raise ModelUnavailableError(f"{folder / _POOLING} could not be read.") from error
+    return "cls" if config.get("pooling_mode_cls_token") else "mean"
+
+
+def _digest(file: Path) -> str:
+    status = file.stat()
+    return _remembered_digest(file, status.st_ino, status.st_size, status.st_ctime_ns)
+
+
+@lru_cache
+def _remembered_digest(file: Path, *_version: int) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()[:32]
 
 
 def _converted(name: str, weights: Path) -> Path:
     from halver.learning.embeddings.conversion import bert_to_onnx  # slow to import, rarely needed
 
-    key = hashlib.sha256(f"{weights.resolve()} {weights.stat().st_mtime_ns}".encode()).hexdigest()
     try:
-        target = hub.cached_assets_path("halver") / f"{key[:32]}.onnx"
+        target = hub.cached_assets_path("halver") / f"{_digest(weights)}.onnx"
         if not target.is_file():
             with TemporaryDirectory(dir=target.parent) as scratch:
                 draft = Path(scratch) / target.name

@@ -1,6 +1,5 @@
 """Runs an embedding model on texts."""
 
-import json
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,12 +9,12 @@ from tokenizers import Tokenizer, Truncation
 from halver.learning.arrays import Vectors
 from halver.learning.embeddings.download import ModelFiles, ModelUnavailableError
 
-_TOKENS_READ = 128
-_CHARACTERS_READ = 20 * _TOKENS_READ
+_CHARACTERS_PER_TOKEN = 20  # more than enough, and spares the tokenizer a long text
 
 
 class Embedder:
     def __init__(self, files: ModelFiles, threads: int = 1) -> None:
+        self.recipe = files.recipe
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -24,8 +23,6 @@ class Embedder:
             self._session = onnxruntime.InferenceSession(
                 files.network, options, providers=["CPUExecutionProvider"]
             )
-            pooling = json.loads(files.pooling.read_bytes()) if files.pooling.is_file() else {}
-            self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
             self._inputs = [each.name for each in self._session.get_inputs()]
             self.dimensions = len(self._embed_one("trial"))
         except Exception as error:  # neither library has a base class for its errors
@@ -43,8 +40,10 @@ class Embedder:
         return vectors
 
     def _embed_one(self, text: str) -> Vectors:
-        start = text[:_CHARACTERS_READ].encode(errors="replace").decode()  # no lone surrogates
-        encoding = self._tokenizer.encode(start, padding=None, truncation=Truncation(_TOKENS_READ))
+        limit = self.recipe.token_limit
+        start = self.recipe.prefix + text[: limit * _CHARACTERS_PER_TOKEN]
+        start = start.encode(errors="replace").decode()  # no lone surrogates
+        encoding = self._tokenizer.encode(start, padding=None, truncation=Truncation(limit))
         ids = np.array([encoding.ids], dtype=np.int64)
         known = {
             "input_ids": ids,
@@ -53,5 +52,5 @@ class Embedder:
         }
         # A line for each token, or a single one from a model that does its own pooling.
         states = np.atleast_2d(self._session.run(None, {n: known[n] for n in self._inputs})[0][0])
-        vector = states[0] if self._first_token_only else states.mean(axis=0)
+        vector = states[0] if self.recipe.pooling == "cls" else states.mean(axis=0)
         return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)
