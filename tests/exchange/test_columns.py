@@ -77,3 +77,17 @@ def test_shown_text(title, text, shown, title_only):
     cells = {"Title": title, "text": text}
     assert shown_text(cells, ["Title", "text"]) == shown
     assert is_title_only(cells, ["Title", "text"]) is title_only
+
+
+@pytest.mark.parametrize(
+    ("cells", "title_only"),
+    [
+        ({"Abstract Note": "[No abstract available]"}, True),
+        ({"subject": "Invoice", "body": "#N/A"}, True),
+        ({"title": "Editorial", "abstract": "Not available."}, True),
+        ({"title": "Editorial", "abstract": "None of the trials reported harms."}, False),
+        ({"feedback": "None"}, False),
+    ],
+)
+def test_a_placeholder_is_no_text_beside_a_title_or_as_an_abstract(cells, title_only):
+    assert is_title_only(cells, list(cells)) is title_only

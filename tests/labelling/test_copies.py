@@ -88,3 +88,13 @@ def test_different_publications_with_like_titles_are_not_offered(study):
     ]
     add_tables(study, [("title", "year", "doi"), *rows])
     assert (offers(study), originals(study)) == ([], {})
+
+
+@pytest.mark.backend("sqlite")
+def test_a_placeholder_for_the_abstract_makes_no_copies(study):
+    placeholders = ["[No abstract available]", "NA", "n/a", "-", "Kein Abstract vorhanden."]
+    abstracts = [*placeholders, "Rain helps wheat."]
+    add_tables(study, [("title", "abstract"), *(("Editorial", a) for a in abstracts for _ in "12")])
+    for position in range(0, 12, 2):
+        study.answer(position, "1")
+    assert study.labels()[1::2] == ["", "", "", "", "", "1"]

@@ -1,17 +1,27 @@
 """Which columns hold a document's text, id and label."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 from halver.errors import UserError
 from halver.exchange.guessing import guess_id, guess_text, is_title
 from halver.exchange.names import listing, quoted
 from halver.exchange.table import Cell, Table, cell_text, is_blank, storable
-from halver.exchange.vocabulary import EXPORT_ID
+from halver.exchange.vocabulary import ABSTRACTS, EXPORT_ID, words
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARS = 2_000
+_MISSING = re.compile(
+    r"\W*(n\W?a|nan|null|none|nil|0|missing|empty|unknown|k\W*a|无|無|なし"
+    r"|(not |non |no |un)(available|applicable|provided|given|disponible))?\W*",
+    re.IGNORECASE,
+)
+# A text this short that speaks of an abstract only says that there is none.
+_LONGEST_PLACEHOLDER = 120
+_SPEAKS_OF_ABSTRACT = re.compile("|".join(ABSTRACTS - {"ab"}), re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,9 +59,26 @@ def shown_text(cells: Mapping[str, Cell], text_columns: Sequence[str]) -> str:
 
 
 def is_title_only(cells: Mapping[str, Cell], text_columns: Sequence[str]) -> bool:
-    """Two references called "Editorial" are not copies, though they show the same text."""
-    filled = [column for column in text_columns if not is_blank(cell_text(cells.get(column)))]
-    return bool(filled) and all(map(is_title, filled))
+    """Two references called "Editorial" are not copies, though they show the same text.
+
+    A placeholder for the abstract counts as no abstract. On its own, "none" is a survey answer.
+    """
+    texts = {column: cell_text(cells.get(column)) for column in text_columns}
+    titles, has_abstract = _kinds(tuple(text_columns))
+    if not (titles or has_abstract) or all(map(is_blank, texts.values())):
+        return False
+    return all(column in titles or _is_placeholder(text) for column, text in texts.items())
+
+
+@cache
+def _kinds(columns: tuple[str, ...]) -> tuple[set[str], bool]:
+    """Which of the columns are titles, and whether one is an abstract."""
+    return set(filter(is_title, columns)), any(ABSTRACTS & {*words(c)} for c in columns)
+
+
+def _is_placeholder(text: str) -> bool:
+    is_short = len(text.strip()) <= _LONGEST_PLACEHOLDER
+    return is_short and bool(_MISSING.fullmatch(text.strip()) or _SPEAKS_OF_ABSTRACT.search(text))
 
 
 def _resolve(name: str, table: Table) -> str:

@@ -32,12 +32,12 @@ TITLES = _names("""
     tytuł заголовок название тема 标题 標題 题目 题名 主题 タイトル 件名 제목 العنوان
 """)
 
+ABSTRACTS = _names("abstract ab abstractnote zusammenfassung résumé resumen resumo аннотация 摘要")
+
 # A column with one of these names holds the text, however long the others are.
-BODIES = _names("""
-    text abstract ab abstractnote body content fulltext bodytext
-    inhalt zusammenfassung texte contenu résumé texto contenido resumen resumo conteúdo testo
-    tekst inhoud treść текст аннотация 文本 正文 内容 內容 摘要 本文 テキスト 텍스트 본문 내용
-    نص النص
+BODIES = ABSTRACTS | _names("""
+    text body content fulltext bodytext inhalt texte contenu texto contenido conteúdo testo
+    tekst inhoud treść текст 文本 正文 内容 內容 本文 テキスト 텍스트 본문 내용 نص النص
 """)
 
 # These often hold the text, but as often a remark beside it.
