@@ -37,11 +37,28 @@ def test_a_new_project_takes_its_classes_from_the_column(study):
         (["1", "1", "2"], ["1", "2"], ["1", "1", "0"]),
         (["0", "2", "2"], ["2", "0"], ["0", "1", "1"]),
         (["exclude", "include", "include"], ["Yes", "No"], ["0", "1", "1"]),
+        (["drop", "keep", "keep"], ["Yes", "No"], ["0", "1", "1"]),
+        (["junk", "keep", "keep"], ["keep", "junk"], ["0", "1", "1"]),
     ],
 )
 def test_two_values_as_classes_never_change_places(study, values, names, labels):
     add_labelled(study, values, as_classes=True)
     assert (study.question.class_names, study.labels()) == (names, labels)
+
+
+@pytest.mark.backend("sqlite")
+@pytest.mark.parametrize(("yes", "no"), [("ham", "spam"), ("drop", "keep"), ("0", "1")])
+def test_the_user_chooses_which_value_is_the_yes(study, yes, no):
+    summary = add_labelled(study, [yes, yes, no], as_classes=True, yes_value=yes.upper()).messages
+    assert (study.question.class_names, study.labels()) == ([yes, no], ["1", "1", "0"])
+    assert f'The yes, which exports write as 1: "{yes}".' in summary
+
+
+@pytest.mark.backend("sqlite")
+@pytest.mark.parametrize("values", [["a", "b"], ["a", "b", "c"]])
+def test_the_yes_must_be_one_of_two_values(study, values):
+    ended = add_labelled(study, values, as_classes=True, yes_value="c")
+    assert "one of exactly two labels" in ended.messages[0]
 
 
 def test_labels_go_into_a_named_question_with_many_classes(study):

@@ -12,7 +12,7 @@ from tests.support.tables import HEADER, PUBMED, SCOPUS, add_tables
 
 pytestmark = pytest.mark.backend("sqlite")
 
-LABELLED = b"text,mine\nOil is dear,keep\nWheat is cheap,drop\nRain fell,keep\n"
+LABELLED = b"text,mine\nOil is dear,ham\nWheat is cheap,spam\nRain fell,ham\n"
 
 
 def upload(client, *contents, to=""):
@@ -52,7 +52,7 @@ def test_a_large_file_is_previewed_outside_the_server(web, monkeypatch):
     monkeypatch.delattr(file_preview, "open_table")
     client = web.browser()
     form = {"text": "text", "label_column": "mine"}
-    assert "drop" in client.post(f"{upload(client, LABELLED)}/preview", data=form).text
+    assert "spam" in client.post(f"{upload(client, LABELLED)}/preview", data=form).text
 
 
 def test_a_fault_in_a_large_file_reaches_the_user(tmp_path, monkeypatch):
@@ -66,11 +66,46 @@ def test_added_labels_need_a_meaning_each(study, web):
     client = web.browser()
     url = upload(client, LABELLED, to=f"/projects/{study.add_texts(['first']).project.id}")
     form = {"text": "text", "label_column": "mine"}
-    keep, drop = re.findall(r'name="(meaning-\w+)"', client.post(f"{url}/preview", data=form).text)
-    assert "Say what the label “drop”" in client.post(url, data=form | {keep: "1"}).text
-    client.post(url, data=form | {keep: "1", drop: "none"})
+    ham, spam = re.findall(r'name="(meaning-\w+)"', client.post(f"{url}/preview", data=form).text)
+    assert "Say what the label “spam”" in client.post(url, data=form | {ham: "1"}).text
+    client.post(url, data=form | {ham: "1", spam: "none"})
     finish(study, url)
     assert study.labels() == ["", "1", "", "1"]
+
+
+@pytest.mark.parametrize(("yes", "labels"), [("spam", "010"), ("ham", "101")])
+def test_the_preview_shows_the_yes_and_lets_the_user_choose(study, web, yes, labels):
+    client = web.browser()
+    url = upload(client, LABELLED)
+    form = {"name": "news", "text": "text", "label_column": "mine", "labels_are": "classes"}
+    page = client.post(f"{url}/preview", data=form).text.partition("Which is the yes?")[2]
+    offered = {name: key for key, name in re.findall(r'<option value="(.+?)">(\w+)', page)}
+    assert list(offered) == ["spam", "ham"]
+    client.post(url, data=form | {"yes_value": offered[yes]})
+    assert f'The yes, which exports write as 1: "{yes}".' in finish(study, url).messages
+    assert study.labels() == list(labels)
+
+
+@pytest.mark.parametrize(
+    ("change", "text"), [({"encoding": "cp1252"}, "RÃ©ponse"), ({"separator": "comma"}, "Réponse")]
+)
+def test_reading_a_file_again_keeps_the_chosen_columns(web, change, text):
+    client, content = web.browser(), "id,text,Réponse,ref,mine\n1,Hello,Très bon,a,yes\n".encode()
+    form = {"text": "Réponse", "id_column": "ref", "label_column": "mine"}
+    url = upload(client, content)
+    if "separator" in change:
+        client.post(f"{url}/preview", data={"separator": "semicolon"})
+    page = client.post(f"{url}/preview", data=form | change).text
+    assert re.findall(r'name="text" value="([^"]+)" checked', page) == [text]
+    assert {"ref", "mine"} <= set(re.findall(r'value="(\w+)" selected', page))
+
+
+def test_another_encoding_keeps_the_chosen_header(web):
+    client = web.browser()
+    url = upload(client, "text\nTrès bon\n".encode())
+    client.post(f"{url}/preview", data={"header_line": "0"})
+    form = {"text": "column_1", "header_line": "0", "encoding": "cp1252"}
+    assert 'value="column_1" checked' in client.post(f"{url}/preview", data=form).text
 
 
 def test_annotators_filter_only_by_the_columns_that_they_see(study, web):

@@ -35,6 +35,12 @@ def import_file(
         bool,
         typer.Option("--as-classes", help="Make each value a class.", rich_help_panel=_LABELS),
     ] = False,
+    yes_value: Annotated[
+        str | None,
+        typer.Option(
+            help="Make two values the classes, this one the yes.", rich_help_panel=_LABELS
+        ),
+    ] = None,
     question: Annotated[
         str | None, typer.Option(help="The key of their question.", rich_help_panel=_LABELS)
     ] = None,
@@ -57,9 +63,15 @@ def import_file(
     from halver.labelling.importing.run import import_files
     from halver.store.imports import ImportState
 
+    as_classes = as_classes or yes_value is not None
     if (label_value or as_classes or question) and not label_column:
         raise UserError("Name the column that holds the labels, with --label-column.")
-    labels = LabelPlan(question=question, meanings=_meanings(label_value), as_classes=as_classes)
+    labels = LabelPlan(
+        question=question,
+        meanings=_meanings(label_value),
+        as_classes=as_classes,
+        yes_value=yes_value,
+    )
     given = {"format": file_format, "encoding": encoding, "separator": separator, "sheet": sheet}
     options = ReadOptions.from_form(given | {"header_line": header_line})
     with progress_bars() as bars:

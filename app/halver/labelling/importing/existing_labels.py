@@ -1,11 +1,13 @@
 """Stores the labels that came in files."""
 
 import json
+from collections import Counter
 
 from sqlalchemy import ARRAY, Select, Text, func, insert, literal, select
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
+from halver.exchange.names import listing
 from halver.labelling import labels, questions
 from halver.labelling.importing import label_values
 from halver.labelling.importing.first_pass import FirstPass
@@ -13,7 +15,7 @@ from halver.labelling.importing.plan import LabelPlan
 from halver.labelling.questions import QuestionSettings
 from halver.store.answers import Answer, Kind, Label, LabelState, Origin
 from halver.store.base import now
-from halver.store.classes import Classes
+from halver.store.classes import YES, Classes
 from halver.store.projects import Project, Question
 
 _BATCH = 50_000
@@ -31,10 +33,10 @@ def check(session: Session, project: Project, plan: LabelPlan, found: FirstPass)
     label_values.resolve(found.label_values, plan, Classes(names))
 
 
-def store(session: Session, project: Project, plan: LabelPlan, found: FirstPass) -> dict[str, int]:
-    """Gives how many labels each class got, by its name."""
+def store(session: Session, project: Project, plan: LabelPlan, found: FirstPass) -> list[str]:
+    """Gives the summary's lines on the labels."""
     if not found.label_values.counts:
-        return {}
+        return []
     question = question_for(session, project, plan)
     revision = labels.lock(session, question)
     if (names := _class_names(session, question, plan, found)) != question.class_names:
@@ -51,10 +53,21 @@ def store(session: Session, project: Project, plan: LabelPlan, found: FirstPass)
             columns = table.__table__.c
             filled = rows.add_columns(*(literal(v, columns[c].type) for c, v in constants.items()))
             session.execute(insert(table).from_select(["position", "value", *constants], filled))
-    return {
-        name: sum(n for text, n in found.label_values.counts.items() if values[text] == value)
-        for value, name in question.classes
-    }
+    return _summary(question.classes, values, Counter(filter(None, found.labels)))
+
+
+def _summary(classes: Classes, values: dict[str, str | None], counts: Counter[str]) -> list[str]:
+    sizes: Counter[str | None] = Counter()
+    for text, count in counts.items():
+        sizes[values[text]] += count
+    lines = []
+    if by_class := ", ".join(f"{sizes[v]:,} “{name}”" for v, name in classes if sizes[v]):
+        lines.append(f"Labels taken: {sizes.total() - sizes[None]:,}. They are done: {by_class}.")
+    if classes.are_two and (yes := [text for text in values if values[text] == YES]):
+        lines.append(f"The yes, which exports write as 1: {listing(yes)}.")
+    if sizes[None]:
+        lines.append(f"Values that are no label: {sizes[None]:,}. Those are open.")
+    return lines
 
 
 def _as_rows(session: Session, values: list[str | None], first: int) -> Select[int, str]:
@@ -73,7 +86,9 @@ def _class_names(
     session: Session, question: Question, plan: LabelPlan, found: FirstPass
 ) -> list[str]:
     if not plan.as_classes:
+        if plan.yes_value is not None:
+            raise UserError("A yes can be chosen only where the values are made the classes.")
         return question.class_names
     if session.scalar(select(select(Answer).filter_by(question_id=question.id).exists())):
         raise UserError("The question has answers already, so a file cannot replace its classes.")
-    return label_values.classes_from(found.label_values.counts, plan.meanings)
+    return label_values.classes_from(found.label_values.counts, plan)

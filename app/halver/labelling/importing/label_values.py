@@ -9,9 +9,10 @@ from halver.exchange.names import listing, quoted
 from halver.exchange.table import Row
 from halver.labelling import questions, typed_text
 from halver.labelling.importing.plan import LabelPlan
-from halver.store.classes import NO, YES_AND_NO, Classes
+from halver.store.classes import NO, YES, YES_AND_NO, Classes
 
 MOST_VALUES = 2 * questions.MOST_CLASSES  # a class may be spelled in several ways
+_YES_FIRST = [YES, None, NO]
 
 
 class FoundValues:
@@ -46,13 +47,21 @@ def usual_value(text: str, classes: Classes) -> str | None:
     return sense and (sense if set(of_names) == {None} else of_names.get(sense))
 
 
-def classes_from(counts: Mapping[str, int], meanings: Mapping[str, str]) -> list[str]:
-    """A class for each value. Of two, the rarer comes first, as the one that is looked for."""
+def classes_from(counts: Mapping[str, int], plan: LabelPlan) -> list[str]:
+    """A class for each value. Of two, the first is the yes."""
     sizes: Counter[str] = Counter()
     spellings: dict[str, str] = {}
     for text, count in counts.items():
-        if name := typed_text.free_text(meanings.get(text, text), "A class's name", 100):
+        if name := typed_text.free_text(plan.meanings.get(text, text), "A class's name", 100):
             sizes[spellings.setdefault(name.casefold(), name)] += count
+    if plan.yes_value is not None:
+        yes = spellings.get(plan.meanings.get(plan.yes_value, plan.yes_value).strip().casefold())
+        if yes is None or len(sizes) != 2:
+            raise UserError(
+                f"The yes must be one of exactly two labels, but {quoted(plan.yes_value)} was "
+                f"chosen and the labels are {listing(list(sizes))}."
+            )
+        return sorted(sizes, key=lambda name: name != yes)
     if all(map(yes_or_no, sizes)):
         return list(YES_AND_NO)
     if not 2 <= len(sizes) <= questions.MOST_CLASSES:
@@ -61,16 +70,20 @@ def classes_from(counts: Mapping[str, int], meanings: Mapping[str, str]) -> list
             f"{len(sizes):,}."
         )
     if len(sizes) == 2:
-        return sorted(sizes, key=lambda name: (yes_or_no(name) == NO, name != "1", sizes[name]))
+        return sorted(sizes, key=lambda name: (_YES_FIRST.index(yes_or_no(name)), sizes[name]))
     return sorted(sizes, key=str.casefold)
 
 
 def resolve(found: FoundValues, plan: LabelPlan, classes: Classes) -> dict[str, str | None]:
     """Each value's class, or None where the user said that it is no label."""
     values: dict[str, str | None] = {}
+    # A class that was made from the value "0" may be the yes, whose own value is "1".
+    made = {name.casefold(): value for value, name in classes if plan.as_classes}
     for text, place in found.places.items():
         meaning = plan.meanings.get(text, text)
-        values[text] = usual_value(meaning, classes) if meaning else None
+        values[text] = (
+            made.get(meaning.casefold()) or usual_value(meaning, classes) if meaning else None
+        )
         if meaning and values[text] is None:
             raise UserError(
                 f"{place} has the label {quoted(text)}: say which of the classes "

@@ -26,6 +26,11 @@ class LabelPlan(BaseModel):
     as_classes: bool = Field(
         default=False, description="Make the values the classes of a question without answers."
     )
+    yes_value: str | None = Field(
+        default=None,
+        description="With `as_classes` and two values: the one that is the yes, and is exported "
+        "as 1. Default: a usual word for yes, or else the rarer. The summary says which it was.",
+    )
 
 
 class Plan(BaseModel):

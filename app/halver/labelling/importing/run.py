@@ -118,8 +118,8 @@ def _add(
         published = storing.publish(session, project.id, files, found)
         labels = existing_labels.store(session, published, label_plan, found)
         session.add_all(offers)
-        summary = summarise(files, found, len(copies), news, labels)
-        session.execute(done.values(messages=[*summary, *passed_over]))
+        summary = summarise(files, found, len(copies), news)
+        session.execute(done.values(messages=[*summary, *labels, *passed_over]))
 
 
 def _new_files(

@@ -1,18 +1,12 @@
 """Tells the lead what an import did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from halver.labelling.importing.first_pass import FirstPass
 from halver.labelling.importing.opened import OpenedFile
 
 
-def summarise(
-    files: Sequence[OpenedFile],
-    found: FirstPass,
-    copies: int,
-    offers: int,
-    labels: Mapping[str, int],
-) -> list[str]:
+def summarise(files: Sequence[OpenedFile], found: FirstPass, copies: int, offers: int) -> list[str]:
     lines = []
     for file, size in zip(files, found.sizes, strict=True):
         source = f" from “{file.plan.name}”" if len(files) > 1 else ""
@@ -21,18 +15,11 @@ def summarise(
         lines.append(f"Added {size:,} document{plural}{source}, with the text from {columns}.")
         lines += file.table.notes
 
-    label_columns = dict.fromkeys(
-        f"“{f.plan.columns.label}”" for f in files if f.plan.columns.label
-    )
-    by_class = ", ".join(f"{count:,} “{name}”" for name, count in labels.items() if count)
-    taken = sum(labels.values())
     for count, kind, outcome in [
         (copies, "Copies of an earlier row", "They share its label, and keep their rows."),
         (offers, "References that seem to repeat another", "Merge them on the Data page."),
         (found.blanks, "Rows without text", "They are kept, but nobody is asked about them."),
         (found.lost_ids, "Missing, repeated or unusable ids", "Those rows got an id from Halver."),
-        (taken, f"Labels taken from {' and '.join(label_columns)}", f"They are done: {by_class}."),
-        (found.label_values.counts.total() - taken, "Values that are no label", "Those are open."),
     ]:
         if count:
             lines.append(f"{kind}: {count:,}. {outcome}")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -52,6 +53,7 @@ class PreviewForm:
             for text, count in counts.most_common()
         ]
         unknown = sum(not value["chosen"] for value in values)
+        as_classes = self._as_classes(default=len(values) > 1 and unknown > len(values) / 2)
         return {
             "files": self._files,
             "field": field,
@@ -59,7 +61,8 @@ class PreviewForm:
             "target": self._question,
             "classes": self._classes,
             "values": values,
-            "as_classes": self._as_classes(default=len(values) > 1 and unknown > len(values) / 2),
+            "as_classes": as_classes,
+            "two_classes": self._two_classes(counts) if as_classes else {},
             "problem": problem,
         }
 
@@ -72,7 +75,9 @@ class PreviewForm:
                 files.append(preview.plan(choice.text, choice.id, choice.label))
         labels = LabelPlan(as_classes=self._as_classes(default=False))
         labels.question = self._question.key if self._question else None
-        if not labels.as_classes:
+        if labels.as_classes:
+            labels.yes_value = self._chosen_yes(self._label_counts())
+        else:
             for text in self._label_counts():
                 if not (value := self._class_of(text)):
                     raise UserError(f"Say what the label “{text}” means.")
@@ -83,13 +88,6 @@ class PreviewForm:
     def _file(self, number: int, preview: Preview) -> tuple[Preview, ColumnChoice]:
         if not self._sent:
             return preview, preview.chosen
-        kept = {}
-        for guess in preview.guesses:
-            kept[guess.option] = str(self._sent.get(field(guess.option, number), guess.value))
-            if kept[guess.option] != guess.value:  # the later guesses rested on this one
-                self.was_read_again = True
-                preview = self._previews.read(number, ReadOptions.from_form(kept))
-                return preview, preview.chosen
         id_column, label_column = (
             str(self._sent.get(field(name, number), "")) or None
             for name in ("id_column", "label_column")
@@ -97,7 +95,17 @@ class PreviewForm:
         text = list(map(str, self._sent.getlist(field("text", number))))
         # A title goes above its abstract, wherever the file has it.
         text.sort(key=lambda column: not is_title(column))
-        return preview, replace(preview.chosen, text=text, id=id_column, label=label_column)
+        choice, kept = ColumnChoice(text, id_column, label_column), {}
+        for guess in preview.guesses:
+            kept[guess.option] = str(self._sent.get(field(guess.option, number), guess.value))
+            if kept[guess.option] != guess.value:  # the later guesses rested on this one
+                options, only_letters = ReadOptions.from_form(kept), guess.option == "encoding"
+                if only_letters:
+                    options = replace(preview.options, encoding=options.encoding)
+                self.was_read_again = True
+                again = self._previews.read(number, options)
+                return again, _carried_over(choice, preview, again, by_place=only_letters)
+        return preview, choice
 
     def _label_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -116,9 +124,31 @@ class PreviewForm:
             return str(sent)
         return label_values.usual_value(text, self._classes)
 
+    def _chosen_yes(self, counts: Counter[str]) -> str | None:
+        return next((t for t in counts if _field_of(t) == self._sent.get("yes_value")), None)
+
+    def _two_classes(self, counts: Counter[str]) -> dict[str, str]:
+        """If the values make two classes, their names by their fields, the yes first."""
+        with suppress(UserError):  # the import names the fault
+            plan = LabelPlan(yes_value=self._chosen_yes(counts))
+            if len(names := label_values.classes_from(counts, plan)) == 2:
+                return {_field_of(name): name for name in names}
+        return {}
+
     def _as_classes(self, default: bool) -> bool:
         sent = self._sent.get("labels_are")
         return not self._asked and (default if sent is None else sent == "classes")
+
+
+def _carried_over(choice: ColumnChoice, old: Preview, new: Preview, by_place: bool) -> ColumnChoice:
+    """The user's columns in a file that was read again. One that has gone is guessed anew."""
+    names: dict[str | None, str] = {name: name for name in new.columns}
+    if by_place and len(old.columns) == len(new.columns):
+        names = dict(zip(old.columns, new.columns, strict=True))
+    if not (text := [names[column] for column in choice.text if column in names]):
+        return replace(new.chosen, label=names.get(choice.label))
+    id_column = choice.id and names.get(choice.id, new.chosen.id)
+    return ColumnChoice(text, id_column, names.get(choice.label))
 
 
 def _field_of(text: str) -> str:
