@@ -95,7 +95,10 @@ def test_two_searches_are_imported_with_their_labels_merged_and_exported(
     expect(page.get_by_role("button", name="Merge", pressed=True)).to_have_count(1)
     page.get_by_role("link", name="Data", exact=True).click()
     page.get_by_role("combobox", name="Rows").select_option("positives")
-    assert [row["id"] for row in download(page, "Download", "button")] == ["s1", "p1"]
+    assert [row["id"] for row in download(page, "Download", "button")] == ["p1"]
+    page.get_by_label("Leave out duplicates").uncheck()
+    rows = download(page, "Download", "button")
+    assert [(row["id"], row["halver_duplicate_of"]) for row in rows] == [("s1", "p1"), ("p1", "")]
 
 
 @pytest.mark.backend("sqlite")

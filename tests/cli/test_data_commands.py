@@ -24,6 +24,8 @@ def test_files_are_imported_together_merged_and_exported(halver, tmp_path):
     assert "b.csv\t3\t0\t0" in halver.run("project", "sources", *NEWS)
     assert "year\tshown" in halver.run("project", "columns", *NEWS, "--show", "year")
     assert "2 of 5" in halver.run("project", "limit", *NEWS, "--where", "year>=2020")
+    own = halver.run("export", *NEWS, "--own-rows", "--unique", "--format", "jsonl")
+    assert json.loads(own)["id"] == "s2"
 
 
 def test_a_project_outlives_a_purge_in_its_archive_and_a_lost_folder_in_a_backup(study, halver):

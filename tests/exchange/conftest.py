@@ -4,6 +4,7 @@ import zipfile
 import pytest
 
 from halver.errors import UserError
+from halver.exchange.export_table import ExportTable
 from halver.exchange.options import ReadOptions
 from halver.exchange.readers import open_table
 from halver.exchange.writers import WRITERS
@@ -53,7 +54,9 @@ def records(opened):
 @pytest.fixture(scope="session")
 def written():
     """Write a table whose first row is its header."""
-    return lambda extension, table: b"".join(WRITERS[extension].write(table[0], table[1:]))
+    return lambda extension, table, **roles: b"".join(
+        WRITERS[extension].write(ExportTable(table[0], table[1:], **roles))
+    )
 
 
 @pytest.fixture(scope="session")

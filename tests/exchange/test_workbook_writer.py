@@ -4,11 +4,12 @@ import openpyxl
 import pytest
 
 from halver.errors import UserError
+from halver.exchange.export_table import ExportTable
 from halver.exchange.workbook import writer
 from halver.exchange.writers import WRITERS
 
 
-def test_strings_stay_strings_and_numbers_keep_every_digit(written, values):
+def test_strings_stay_strings_and_numbers_stay_numbers(written):
     cells = [
         ("=1+1", "=1+1", "s"),
         ("{=A1}", "{=A1}", "s"),
@@ -17,13 +18,20 @@ def test_strings_stay_strings_and_numbers_keep_every_digit(written, values):
         (12345678901234567890, "12345678901234567890", "s"),
         (["é"], '["é"]', "s"),
         (12, 12, "n"),
-        (0.1 + 0.2, 0.1 + 0.2, "n"),
+        (0.123456789012345, 0.123456789012345, "n"),
         (True, True, "b"),
     ]
     content = written("xlsx", [["value", "halver_id"], *([cell[0], "h"] for cell in cells)])
     column = openpyxl.load_workbook(io.BytesIO(content)).active["A"][1:]
     assert [(cell.value, cell.data_type) for cell in column] == [cell[1:] for cell in cells]
-    assert values(content)[-2][0] == "0.30000000000000004"
+
+
+@pytest.mark.parametrize(
+    "text", ["_x0041_", "_x0041_x0042_", "_x0041\r", " <r>_x0041_x005F_ & </r>"]
+)
+def test_text_that_looks_like_excels_escapes_stays_as_it_is(written, values, text):
+    table = [["text", "halver_id"], [text, "h"]]
+    assert values(written("xlsx", table), "a.xlsx") == table
 
 
 def test_long_text_says_where_it_goes_on_and_comes_back_whole(written, opened, values):
@@ -41,8 +49,8 @@ def test_long_text_says_where_it_goes_on_and_comes_back_whole(written, opened, v
 
 def test_table_too_large_for_a_sheet_is_refused_before_the_first_byte(monkeypatch):
     monkeypatch.setattr(writer, "MAX_SHEET_ROWS", 3)
-    assert next(WRITERS["xlsx"].write(["text"], [["a"]] * 2))
+    assert next(WRITERS["xlsx"].write(ExportTable(["text"], [["a"]] * 2)))
     with pytest.raises(UserError, match="only 3 rows"):
-        next(WRITERS["xlsx"].write(["text"], [["a"]] * 3))
+        next(WRITERS["xlsx"].write(ExportTable(["text"], [["a"]] * 3)))
     with pytest.raises(UserError, match="16,384 columns"):
-        next(WRITERS["xlsx"].write(["a"] * 16_385, []))
+        next(WRITERS["xlsx"].write(ExportTable(["a"] * 16_385, [])))

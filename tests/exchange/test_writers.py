@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from halver.exchange.export_table import ExportTable
 from halver.exchange.formulas import defuse, restore
 from halver.exchange.names import tidy_name
 from halver.exchange.writers import WRITERS
@@ -81,5 +82,5 @@ def test_json_lines_keep_a_lone_surrogate(written):
 
 @pytest.mark.parametrize("extension", ["csv", "jsonl", "ris"])
 def test_rows_are_streamed_in_chunks(extension):
-    chunks = WRITERS[extension].write(["text"], itertools.repeat(["some words"]))
+    chunks = WRITERS[extension].write(ExportTable(["text"], itertools.repeat(["some words"])))
     assert 10_000 < len(next(chunks)) < 100_000

@@ -54,11 +54,14 @@ def test_merges_columns_filters_and_exports(study, web):
     asked = {"format": "jsonl", "positives": True, "people": True, "where": "id~p"}
     row = json.loads(api.get(f"{NEWS}/export", params=asked).text)
     assert (row["id"], row["label"], row["label_by_Lead"]) == ("p1", "1", "")
+    one_each = api.get(f"{NEWS}/export", params={"format": "jsonl", "unique": True})
+    assert one_each.json()["id"] == "p1"
     assert api.put(f"{NEWS}/merges/p1", json={"state": "apart"}).json() == {"lost_labels": 1}
     api.put(f"{NEWS}/columns", json={"shown": ["year"]})
     assert api.get(f"{NEWS}/columns").json()["shown"] == ["year"]
     limited = api.put(f"{NEWS}/questions/label/filter", json={"where": ["year>=2020"]})
     assert limited.json() == {"documents": 2}
+    assert len(api.get(f"{NEWS}/export?format=jsonl&all=1&own_rows=1").text.splitlines()) == 2
     found = api.get(f"{NEWS}/documents", params={"q": "rain", "where": "year=2021"}).json()
     assert [document["id"] for document in found["documents"]] == ["p2"]
     assert json.loads(api.get(f"{NEWS}/answers?format=jsonl").text)["person"] == "Lead"

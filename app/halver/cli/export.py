@@ -16,13 +16,22 @@ def export(
     ] = False,
     file_format: Annotated[
         str | None,
-        typer.Option("--format", help="csv, xlsx, jsonl or ris. Default: by the output, or csv."),
+        typer.Option(
+            "--format", help="A file extension, such as xlsx. Default: the output's, or csv."
+        ),
     ] = None,
     output: Output = None,
     positives: Annotated[
         bool, typer.Option("--positives", help="Only the rows that people labelled 1.")
     ] = False,
-    question: Annotated[str | None, typer.Option(help="The key whose positives to take.")] = None,
+    own_rows: Annotated[
+        bool, typer.Option("--own-rows", help="Only the rows within the question's limit.")
+    ] = False,
+    question: Annotated[
+        str | None,
+        typer.Option(help="The key for --positives, --own-rows and RIS. Default: the first."),
+    ] = None,
+    unique: Annotated[bool, typer.Option("--unique", help="Leave out duplicates.")] = False,
     people: Annotated[bool, typer.Option("--people", help="Add each person's answer.")] = False,
     where: Where = None,
     log: Annotated[
@@ -36,14 +45,13 @@ def export(
     from halver.store import filters
 
     file_format = chosen_format(file_format, output)
-    if log and (everything or positives or people or where or question):
+    if log and (everything or positives or people or where or question or own_rows or unique):
         raise UserError("The log is always whole: --log goes only with --format and --output.")
-    if question and not positives:
-        raise UserError("--question goes with --positives. An export holds every question.")
     workspace, found = open_project(project)
     if log:
         return write(answer_log.export(workspace, found, file_format).chunks, output)
-    scope = exporting.Scope(positives, question, people, filters.parsed(where or [], found.columns))
+    conditions = filters.parsed(where or [], found.columns)
+    scope = exporting.Scope(question, positives, own_rows, unique, people, conditions)
     with threadpool_limits(1):  # a fit's matrices are so small that threads wait for each other
         exported = exporting.export(workspace, found, file_format, everything, scope)
     return write(exported.chunks, output)

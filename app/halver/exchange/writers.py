@@ -1,12 +1,12 @@
 """The formats of an export, by file extension."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from halver.exchange.citations.writer import ris_pieces
 from halver.exchange.delimited.writer import csv_pieces
+from halver.exchange.export_table import ExportTable
 from halver.exchange.json_files.writer import jsonl_pieces
-from halver.exchange.table import Cell
 from halver.exchange.workbook.writer import xlsx_pieces
 
 _CHUNK_BYTES = 64 * 1024
@@ -16,15 +16,17 @@ _CHUNK_BYTES = 64 * 1024
 class Writer:
     title: str
     media_type: str
-    pieces: Callable[[Sequence[str], Iterable[Sequence[Cell]]], Iterator[bytes]]
+    pieces: Callable[[ExportTable], Iterator[bytes]]
+    for_documents_only: bool = False
+    """Not for other tables, such as the log of answers."""
 
-    def write(self, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+    def write(self, table: ExportTable) -> Iterator[bytes]:
         """Stream the file in chunks, since sending it a row at a time is slow.
 
         A table that does not fit the format is a `UserError` before the first chunk.
         """
         chunk = bytearray()
-        for piece in self.pieces(columns, rows):
+        for piece in self.pieces(table):
             chunk += piece
             if len(chunk) >= _CHUNK_BYTES:
                 yield bytes(chunk)
@@ -39,5 +41,10 @@ WRITERS: dict[str, Writer] = {
         "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", xlsx_pieces
     ),
     "jsonl": Writer("JSON Lines", "application/x-ndjson", jsonl_pieces),
-    "ris": Writer("RIS, for reference managers", "application/x-research-info-systems", ris_pieces),
+    "ris": Writer(
+        "RIS, for reference managers",
+        "application/x-research-info-systems",
+        ris_pieces,
+        for_documents_only=True,
+    ),
 }

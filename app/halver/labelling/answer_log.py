@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import and_, select
 
+from halver.exchange.export_table import ExportTable
 from halver.exchange.table import Cell
 from halver.exchange.writers import WRITERS
 from halver.labelling import exporting, questions
@@ -15,7 +16,7 @@ from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Project, Question
 
-FORMATS = {ending: writer for ending, writer in WRITERS.items() if ending != "ris"}
+FORMATS = {ending: writer for ending, writer in WRITERS.items() if not writer.for_documents_only}
 
 _COLUMNS = [
     *["answer", questions.ID_COLUMN, "question", "person", "kind", "label"],
@@ -59,4 +60,4 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                     answer.created_at.isoformat(timespec="seconds"),
                 ]
 
-    return exporting.written(f"{project.name}-answers", file_format, _COLUMNS, rows())
+    return exporting.written(f"{project.name}-answers", file_format, ExportTable(_COLUMNS, rows()))

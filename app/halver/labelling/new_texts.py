@@ -36,7 +36,8 @@ def labelled(
             on_rows(len(batch))
 
     added = questions.export_columns(model.about.question)[1:3]
-    return exporting.beside(path.stem, file_format, table.columns, added, rows())
+    with_verdicts = exporting.beside(table.columns, added, rows(), chosen)
+    return exporting.written(path.stem, file_format, with_verdicts)
 
 
 def _model_columns(model: TextModel, table: Table) -> list[str]:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from halver.labelling.importing.plan import Plan
 from halver.store import documents
+from halver.store.imports import Import, ImportState
 from halver.store.projects import Project
 from halver.store.sources import Merge, MergeState, SourceFile
 
@@ -33,6 +35,19 @@ class FileCounts:
 def files(session: Session, project: Project) -> list[SourceFile]:
     query = select(SourceFile).filter_by(project_id=project.id).order_by(SourceFile.position)
     return list(session.scalars(query.where(SourceFile.position < project.document_count)))
+
+
+def text_columns(session: Session, project: Project) -> list[list[str]]:
+    """Each choice of text columns with which a file's rows were added."""
+    done = select(Import.plan).filter_by(project_id=project.id, state=ImportState.DONE)
+    added = {file.name for file in files(session, project)}
+    chosen = (
+        tuple(file.columns.text)
+        for plan in session.scalars(done.order_by(Import.created_at))
+        for file in Plan.model_validate(plan).files
+        if file.name in added
+    )
+    return [list(columns) for columns in dict.fromkeys(chosen)]
 
 
 def by_file(session: Session, project: Project) -> list[FileCounts]:

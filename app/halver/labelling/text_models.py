@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, UserError
@@ -14,15 +13,13 @@ from halver.labelling import sources, targets
 from halver.labelling.audits import findings, sample
 from halver.labelling.audits.snapshot import Snapshot
 from halver.labelling.exporting import Export
-from halver.labelling.importing.plan import Plan
 from halver.labelling.predictions import Verdict, written
 from halver.labelling.workspace import Workspace
 from halver.learning.text_model import About, TextModel
 from halver.selection.embedders import embedder_of_audit
 from halver.selection.model import Model
 from halver.store import documents
-from halver.store.imports import Import, ImportState
-from halver.store.projects import Project, Question
+from halver.store.projects import Question
 
 _ROWS_COMPARED = 16
 _ROUNDING = 0.03  # an 8-bit embedding model rounds differently on another processor
@@ -51,7 +48,7 @@ def detached(
     if not svms or parts is None:
         raise ConflictError("There is no model until two classes have an example.")
     names = [question.classes.exported(value) for value in svms]
-    columns = _text_columns(session, question.project)
+    columns = sources.text_columns(session, question.project)
     about = About(
         question.key, names, threshold, len(model.labels), parts.embedding_recipe, columns
     )
@@ -81,7 +78,7 @@ def _of_audit(workspace: Workspace, question: Question, number: int) -> TextMode
         with workspace.database.read() as session:
             if recipe and not _gives_audited_scores(session, question, number, model):
                 raise UserError(recipe.mismatch)
-            columns = _text_columns(session, question.project)
+            columns = sources.text_columns(session, question.project)
         model.about = replace(model.about, text_columns=columns)
     return model
 
@@ -93,19 +90,6 @@ def _gives_audited_scores(
     rows = snapshot.unlabelled[:_ROWS_COMPARED]
     texts = [each.text for each in documents.at_positions(session, question.project, rows.tolist())]
     return np.allclose(model.predict(texts).scores, snapshot.scores[rows], atol=_ROUNDING)
-
-
-def _text_columns(session: Session, project: Project) -> list[list[str]]:
-    """Each choice of text columns with which a file's rows were added."""
-    done = select(Import.plan).filter_by(project_id=project.id, state=ImportState.DONE)
-    added = {file.name for file in sources.files(session, project)}
-    chosen = (
-        tuple(file.columns.text)
-        for plan in session.scalars(done.order_by(Import.created_at))
-        for file in Plan.model_validate(plan).files
-        if file.name in added
-    )
-    return [list(columns) for columns in dict.fromkeys(chosen)]
 
 
 def _frozen(workspace: Workspace, question: Question, number: int) -> bytes:

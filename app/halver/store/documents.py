@@ -1,6 +1,6 @@
 """A project's documents, in upload order."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -108,6 +108,12 @@ def uploaded(session: Session, project: Project, positions: Sequence[int]) -> li
     rows = session.connection().execute(query).all()
     cells = exact_json.loads(f"[{','.join(row[2] for row in rows)}]")  # quicker than one by one
     return [(row[0], row[1], each) for row, each in zip(rows, cells, strict=True)]
+
+
+def ids(session: Session, project: Project, positions: Collection[int]) -> dict[int, str]:
+    """For one batch of rows."""
+    query = select(Document.position, Document.halver_id).filter_by(project_id=project.id)
+    return dict(session.execute(query.where(Document.position.in_(positions))).all())
 
 
 def copies(session: Session, project: Project) -> dict[int, int]:

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response, Streamin
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from halver.exchange.table import cell_text
+from halver.exchange.writers import WRITERS
 from halver.labelling.exporting import Export
 from halver.learning.goals import GOALS
 from halver.learning.strategies import STRATEGIES
@@ -25,7 +26,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"goals": GOALS, "strategies": STRATEGIES}
+_templates.globals |= {"goals": GOALS, "strategies": STRATEGIES, "writers": WRITERS}
 _templates.filters |= {
     "markdown": markdown.to_html,
     "cell": cell_text,

@@ -1,12 +1,13 @@
-"""Write any table as RIS, going by its column names."""
+"""Write any table as RIS. What has no tag goes into a note, from which an import restores it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, takewhile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, takewhile
 
 from halver.exchange.citations import notes
-from halver.exchange.guessing import guess_text
-from halver.exchange.references import reference_columns
+from halver.exchange.export_table import ExportTable
+from halver.exchange.references import Publication, publication_of
 from halver.exchange.table import Cell, cell_text, is_blank, storable
 from halver.exchange.vocabulary import EXPORT_ID
 
@@ -17,71 +18,78 @@ _FIELD_TAGS = {
     "year": "PY",
     "doi": "DO",
     "journal": "T2",
+    "volume": "VL",
+    "issue": "IS",
+    "pages": "SP",
+    "last_page": "EP",
+    "pmid": "AN",
     "keywords": "KW",
     "url": "UR",
 }
-_TAG = re.compile(r"(?!ER|EF|TY)[A-Z][A-Z0-9]")
+# Not PY and DO: other programs want a bare year and a bare DOI there.
+_KEPT_TAG = re.compile(r"(?!ER|EF|TY|PY|DO)[A-Z][A-Z0-9]")
 # Wider than any reader's idea of a tag, since some strip the line or look only at its start.
 _LIKE_A_TAG = re.compile(r"\W*+(\w{1,4}\s*+[-–—]|(?i:ER|EF|TY|PT)\b|TY|ER)")
-_SAMPLE_ROWS = 200
 
 
-def ris_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
-    records = (dict(zip(columns, row, strict=True)) for row in rows)
-    first = list(islice(records, _SAMPLE_ROWS))
-    uploaded = list(takewhile(EXPORT_ID.__ne__, columns))
-    tags = _tags_by_column(uploaded, first)
-    question = next(iter(columns[len(uploaded) + 1 :]), None)
-    # Among many classes, 1 and 0 are only names.
-    if question and not {cell_text(cells[question]) for cells in first} <= {"1", "0", ""}:
-        question = None
-    for cells in chain(first, records):
-        pairs = _reference(cells, uploaded, tags, question)
+def ris_pieces(table: ExportTable) -> Iterator[bytes]:
+    uploaded = list(takewhile(EXPORT_ID.__ne__, table.columns))
+    for row in table.rows:
+        pairs = _tagged(dict(zip(table.columns, row, strict=True)), uploaded, table)
         text = "".join(f"{tag}  - {value}\r\n" for tag, value in pairs)
         yield storable(f"{text}ER  - \r\n\r\n").encode()
 
 
-def _tags_by_column(uploaded: list[str], first: list[dict[str, Cell]]) -> dict[str, str]:
-    fields = dict(reference_columns(uploaded))
-    if "abstract" not in fields:
-        # In a table of other texts than papers, the text stands in for the abstract.
-        others = [column for column in uploaded if column not in fields.values()]
-        titled = [fields["title"]] if "title" in fields else []
-        sample = {c: [cell_text(cells[c])[:2_000] for cells in first] for c in titled + others}
-        chosen = [column for column in guess_text(sample) if column in others]
-        fields |= zip(["abstract", "title"], reversed(chosen), strict=False)
-    return {fields[field]: tag for field, tag in _FIELD_TAGS.items() if field in fields}
-
-
-def _reference(
-    cells: dict[str, Cell], uploaded: list[str], tags: dict[str, str], question: str | None
+def _tagged(
+    cells: dict[str, Cell], uploaded: list[str], table: ExportTable
 ) -> Iterator[tuple[str, str]]:
     filled = {c: text for c in uploaded if not is_blank(text := cell_text(cells[c]))}
+    record = _with_text(publication_of({c: cells[c] for c in filled}), filled, table.text_columns)
     kind = " ".join(storable(filled.pop("TY", "")).split())
     # Other formats use the same tags for other things, so only a row from RIS keeps its own.
-    own = [column for column in filled if kind and _TAG.fullmatch(column)]
-    fields = {c: tag for c, tag in tags.items() if c in filled and c not in own}
-    yield "TY", kind or ("JOUR" if {"DO", "T2"} & set(fields.values()) else "GEN")
-    for column, tag in fields.items():
-        # The tag itself was kept where it says more than the field.
-        if not (tag in ("PY", "DO") and tag in own):
-            yield from ((tag, value) for value in _field_values(tag, filled[column]))
+    own = [column for column in filled if kind and _KEPT_TAG.fullmatch(column)]
+    written = set(own)
+
+    yield "TY", kind or ("JOUR" if record.doi or record.journal else "GEN")
+    for field, tag in _FIELD_TAGS.items():
+        value, column = getattr(record, field), record.columns.get(field, "")
+        if value and tag not in own and column not in own:
+            yield from ((tag, each) for each in _field_values(tag, value))
+            # AN does not say whose number it is, so the PMID's column stays too.
+            if tag != "AN" and (isinstance(value, list) or value == filled.get(column)):
+                written.add(column)
     for tag in own:
         for value in _lines(filled[tag]):
             yield tag, notes.harmless(value) if tag == notes.NOTE_TAG else value
+    if kind and "DA" not in own and filled.get("PY", "").startswith(f"{record.year}/"):
+        yield "DA", _lines(filled["PY"])[0]
 
-    answer = cell_text(cells[question]) if question else ""
-    if decision := notes.DECISION_NOTES.get(answer or filled.get(notes.DECISION_COLUMN, "")):
+    if decision := notes.DECISION_NOTES.get(cell_text(cells.get(table.decision_column or ""))):
         yield notes.NOTE_TAG, decision
-    rest = [column for column in filled if column not in fields and column not in own]
-    if rest := rest + list(cells)[len(uploaded) :]:
+    if rest := [c for c in filled if c not in written] + list(cells)[len(uploaded) :]:
         yield notes.NOTE_TAG, notes.columns_note({column: cells[column] for column in rest})
 
 
-def _field_values(tag: str, text: str) -> list[str]:
-    if tag in ("AU", "KW"):
-        return _lines(text.replace(";", "\n"))
-    first, *others = _lines(text) or [""]
+def _with_text(
+    record: Publication, filled: dict[str, str], text_columns: Sequence[str]
+) -> Publication:
+    """In a table of other texts than papers, the text stands in for the abstract and title."""
+    fields = record.columns if record.journal else ("title", "abstract", "authors", "doi")
+    named = {record.columns.get(field) for field in fields}
+    texts = [column for column in text_columns if column in filled and column not in named]
+    if texts and not record.abstract:
+        columns = {**record.columns, "abstract": texts[-1]}
+        record = replace(record, abstract=filled[texts.pop()], columns=columns)
+    if texts and not record.title:
+        columns = {**record.columns, "title": texts[0]}
+        record = replace(record, title=filled[texts[0]], columns=columns)
+    return record
+
+
+def _field_values(tag: str, value: str | list[str]) -> list[str]:
+    if isinstance(value, list):
+        return _lines("\n".join(value))
+    first, *others = _lines(value) or [""]
     # A line break stays only in prose, and only where what follows cannot pass for a tag.
     breaks = ("\r\n" if _may_start_line(tag, line) else " " for line in others)
     return [first + "".join(chain.from_iterable(zip(breaks, others, strict=True)))]

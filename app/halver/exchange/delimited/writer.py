@@ -3,19 +3,20 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
+from halver.exchange.export_table import ExportTable
 from halver.exchange.formulas import defuse
 from halver.exchange.table import LONE_SURROGATE, Cell, cell_text
 
 
-def csv_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+def csv_pieces(table: ExportTable) -> Iterator[bytes]:
     # Without a byte-order mark, Excel does not read the file as UTF-8.
     yield "\ufeff".encode()
     line = io.StringIO(newline="")
     writer = csv.writer(line)
-    for row in chain([columns], rows):
+    for row in chain([table.columns], table.rows):
         writer.writerow(map(_field, row))
         yield _encoded(line.getvalue())
         line.seek(0)

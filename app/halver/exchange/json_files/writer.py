@@ -1,9 +1,10 @@
 """Write JSON Lines that hold every value exactly."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from halver import exact_json
+from halver.exchange.export_table import ExportTable
 from halver.exchange.table import Cell
 
 # JSON allows these as they are, but some programs end a line at the first three, and UTF-8
@@ -11,9 +12,9 @@ from halver.exchange.table import Cell
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
-def jsonl_pieces(columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
-    for row in rows:
-        yield json_line(dict(zip(columns, row, strict=True))).encode() + b"\n"
+def jsonl_pieces(table: ExportTable) -> Iterator[bytes]:
+    for row in table.rows:
+        yield json_line(dict(zip(table.columns, row, strict=True))).encode() + b"\n"
 
 
 def json_line(value: Cell) -> str:

@@ -14,10 +14,10 @@ from halver.exchange.names import listing, quoted
 from halver.exchange.packing import is_zip, open_zip
 from halver.exchange.source import Source
 from halver.exchange.table import Guess, Table, is_blank
-from halver.exchange.vocabulary import EXPORT_ID
 from halver.exchange.workbook import long_texts
 from halver.exchange.workbook.loading import load_sheets
-from halver.exchange.workbook.values import KEPT_DIGITS, may_be_rounded, spelled
+from halver.exchange.workbook.number_formats import SheetFormats, read_formats
+from halver.exchange.workbook.values import KEPT_DIGITS, as_text, may_be_rounded
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -39,9 +39,9 @@ def is_workbook(source: Source) -> bool:
 def open_workbook(source: Source) -> Table:
     sheets = load_sheets(source)
     rests = _take_long_texts(sheets)
-    sheets = {name: sheet for name, sheet in sheets.items() if any(_records(sheet, {}))}
+    sheets = {name: sheet for name, sheet in sheets.items() if any(_records(sheet, {}, {}))}
     name = _choose(sheets, source.options.sheet)
-    records = partial(_records, sheets[name], rests)
+    records = partial(_records, sheets[name], rests, read_formats(source, name))
     sample = first_records(records())
     if source.options.header_line is not None:
         header = header_at(source.options.header_line, records())
@@ -61,7 +61,7 @@ def _take_long_texts(sheets: dict[str, "CalamineSheet"]) -> dict[int, str]:
     if sheet is None or next(sheet.iter_rows())[:2] != long_texts.HEADER:
         return {}
     del sheets[long_texts.SHEET]
-    return {n: "".join(map(spelled, row[1:])) for n, row in enumerate(sheet.iter_rows(), 1)}
+    return {n: "".join(map(as_text, row[1:])) for n, row in enumerate(sheet.iter_rows(), 1)}
 
 
 def _choose(sheets: Mapping[str, "CalamineSheet"], wanted: str | None) -> str:
@@ -80,7 +80,7 @@ def _choose(sheets: Mapping[str, "CalamineSheet"], wanted: str | None) -> str:
     for name, sheet in sheets.items():
         # A codebook has usual names too, but few rows.
         is_sizeable = 10 * sheet.height >= sheets[longest].height
-        if is_sizeable and find_known_header(first_records(_records(sheet, {}))):
+        if is_sizeable and find_known_header(first_records(_records(sheet, {}, {}))):
             return name
     return longest
 
@@ -94,11 +94,14 @@ def _find_header(records: list[Record]) -> Record | None:
     return found and header_at(found.line, records)
 
 
-def _records(sheet: "CalamineSheet", rests: Mapping[int, str]) -> Iterator[Record]:
-    is_export = EXPORT_ID in next(sheet.iter_rows())
+def _records(
+    sheet: "CalamineSheet", rests: Mapping[int, str], formats: SheetFormats
+) -> Iterator[Record]:
+    _, first_column = sheet.start or (0, 0)
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
     for line, values in enumerate(rows, 1):
-        cells = [spelled(value, every_digit=is_export) for value in values]
+        codes = formats.get(line, {})
+        cells = [as_text(value, codes.get(n)) for n, value in enumerate(values, first_column)]
         if rests:
             cells = [long_texts.joined(cell, rests) for cell in cells]
         if not all(map(is_blank, cells)):
@@ -111,7 +114,7 @@ def _rounding_notes(sheet: "CalamineSheet") -> list[str]:
     for line, values in enumerate(sheet.iter_rows(), 1):
         for value in filter(may_be_rounded, values):
             return [
-                f"Line {line} has the number {spelled(value)}, but a spreadsheet keeps only "
+                f"Line {line} has the number {as_text(value)}, but a spreadsheet keeps only "
                 f"{KEPT_DIGITS} digits; if it is an id, make its column text and fill it again."
             ]
     return []

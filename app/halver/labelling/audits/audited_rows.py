@@ -1,7 +1,7 @@
 """Exactly what an audit checked, as a table."""
 
 from halver.exchange.table import Cell
-from halver.labelling import exporting, labels, questions
+from halver.labelling import exporting, labels
 from halver.labelling.audits import findings, sample
 from halver.labelling.audits.findings import Evidence, Findings
 from halver.labelling.exporting import Export
@@ -40,7 +40,9 @@ def export(workspace: Workspace, question: Question, number: int, file_format: s
         answer = drawn.get(position, (None, None))
         return [decided.get(position, ""), *verdict, chances.get(position), *answer]
 
-    rows = exporting.with_results(workspace, project, range(audit.document_count), results)
-    added = [questions.ID_COLUMN, *(question.key + ending for ending in _ADDED)]
+    added = [question.key + ending for ending in _ADDED]
+    table = exporting.documents_table(
+        workspace, question, range(audit.document_count), added, results
+    )
     name = f"{project.name}-{question.key}-audit-{number}"
-    return exporting.beside(name, file_format, project.columns, added, rows)
+    return exporting.written(name, file_format, table)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from halver.exchange.writers import WRITERS
 from halver.labelling import answer_log, exporting, readiness, row_filters, search
 from halver.store import filters
 from halver.web.api.dependencies import Caller, LeadProject, MemberProject
@@ -14,7 +15,7 @@ from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/projects/{project}", tags=["Projects"])
 
-_Format = Annotated[str, Query(alias="format", description="csv, xlsx, jsonl or ris.")]
+_Format = Annotated[str, Query(alias="format", description=f"One of {', '.join(WRITERS)}.")]
 _Where = Annotated[
     list[str] | None, Query(description="Conditions such as `source=web` or `year>=2020`.")
 ]
@@ -72,12 +73,17 @@ def export(
     file_format: _Format = "csv",
     everything: Annotated[bool, Query(alias="all")] = False,
     positives: bool = False,
-    question: Annotated[str | None, Query(description="Whose positives.")] = None,
+    own_rows: Annotated[bool, Query(description="Only rows within the question's limit.")] = False,
+    question: Annotated[
+        str | None, Query(description="For `positives`, `own_rows` and RIS.")
+    ] = None,
+    unique: Annotated[bool, Query(description="Leave out duplicates.")] = False,
     people: Annotated[bool, Query(description="Add each person's answer.")] = False,
     where: _Where = None,
 ) -> Response:
     """The same file as `halver export` writes."""
-    scope = exporting.Scope(positives, question, people, filters.parsed(where or [], found.columns))
+    conditions = filters.parsed(where or [], found.columns)
+    scope = exporting.Scope(question, positives, own_rows, unique, people, conditions)
     return download(exporting.export(site.workspace, found, file_format, everything, scope))
 
 

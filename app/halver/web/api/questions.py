@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from halver.exchange.export_table import ExportTable
 from halver.exchange.writers import WRITERS
 from halver.labelling import answers, corpus, hand_out, predictions, questions
 from halver.labelling.hand_out import NoTask
@@ -135,5 +136,5 @@ def list_predictions(site: ThisSite, asked: LeadQuestion) -> Response:
     )
     writer = WRITERS["jsonl"]
     return StreamingResponse(
-        writer.write(["id", "label", "score"], rows), media_type=writer.media_type
+        writer.write(ExportTable(["id", "label", "score"], rows)), media_type=writer.media_type
     )

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.exchange.limits import MAX_FILE_BYTES
 from halver.exchange.options import FORMATS
-from halver.exchange.writers import WRITERS
 from halver.labelling import answer_log, copies, exporting, merges, row_filters, sources
 from halver.labelling.importing import uploads
 from halver.store import filters
@@ -23,6 +22,7 @@ _Format = Annotated[str, Query(alias="format")]
 @router.get("/questions/{question_id}/data")
 def data(request: Request, site: ThisSite, question: LeadQuestion, saved: str = "") -> Response:
     project = question.project
+    export_defaults = exporting.defaults(site.workspace, project)
     with site.database.read() as session:
         covered = row_filters.rows_of(session, question, [])
         return render(
@@ -33,7 +33,7 @@ def data(request: Request, site: ThisSite, question: LeadQuestion, saved: str = 
             files=sources.by_file(session, project),
             merges=merges.by_state(session, project),
             covered=project.document_count if covered is None else len(covered),
-            writers=WRITERS,
+            export=export_defaults,
             log_writers=answer_log.FORMATS,
             tests=filters.TESTS,
             formats=FORMATS,
@@ -74,10 +74,12 @@ def export(
     rows: Literal["labelled", "positives", "all"] = "labelled",
     everything: Annotated[bool, Query(alias="all")] = False,
     question: str | None = None,
+    own_rows: bool = False,
+    unique: bool = False,
     people: bool = False,
 ) -> Response:
     checked = filters.checked(conditions, project.columns)
-    scope = exporting.Scope(rows == "positives", question, people, checked)
+    scope = exporting.Scope(question, rows == "positives", own_rows, unique, people, checked)
     everything = everything or rows == "all"
     return download(exporting.export(site.workspace, project, file_format, everything, scope))
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from halver.labelling import readiness, second_look, standing, targets, text_models
+from halver.labelling import exporting, readiness, second_look, standing, targets, text_models
 from halver.learning.stopping.recall import TRUSTS
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import download, redirect, render
@@ -20,6 +20,7 @@ def overview(request: Request, site: ThisSite, question: LeadQuestion) -> Respon
         "overview.html",
         question=question,
         standing=standing.of(site.workspace, question),
+        export=exporting.defaults(site.workspace, question.project),
         features=readiness.of_features(site.workspace, question.project),
         trusts=TRUSTS,
     )
