@@ -13,6 +13,13 @@ htmx.defineExtension("at-once", {
 document.addEventListener("DOMContentLoaded", () => {
   const desk = document.getElementById("desk");
   let shownAt = -Infinity;
+  const shownPosition = () => document.getElementById("answer")?.elements.position.value;
+  const drafts = new Map(); // notes by position, so that leaving a document does not lose one
+
+  function showNote() {
+    document.getElementById("note").hidden = false;
+    return document.querySelector("#note textarea");
+  }
 
   desk?.addEventListener("htmx:confirm", async (event) => {
     if (!event.target.closest(".answer-bar")) return;
@@ -20,6 +27,12 @@ document.addEventListener("DOMContentLoaded", () => {
     if (event.target.id === "answer" && performance.now() - shownAt < GLANCE_MS) {
       event.preventDefault();
       return;
+    }
+    // Undo then means the answer that failed, which the server may or may not have.
+    const failed = [...unsaved.keys()].filter((form) => form.elements.position);
+    if (event.target.id === "undo-form" && failed.length) {
+      Object.assign(event.target.elements.unsaved, { disabled: false, value: shownPosition() });
+      for (const form of failed) unsaved.delete(form);
     }
     // Answers to the other questions leave with the document, so they must be saved first.
     const isSaving = () => desk.querySelector(".entry-answer.htmx-request");
@@ -34,17 +47,17 @@ document.addEventListener("DOMContentLoaded", () => {
     if (target !== desk) return;
     shownAt = performance.now();
     scrollTo(0, 0);
+    if (drafts.get(shownPosition())) showNote().value ||= drafts.get(shownPosition());
     // A screen reader then reads the new document, and the space bar scrolls it.
     if (!desk.querySelector(":focus-visible:not(#document)")) {
       document.getElementById("document").focus({ preventScroll: true });
     }
   });
 
-  desk?.addEventListener(
-    "toggle",
-    ({ target }) => target.id === "note" && target.open && target.querySelector("textarea").focus(),
-    { capture: true },
-  );
+  desk?.addEventListener("click", ({ target }) => target.closest("#add-note") && showNote().focus());
+  desk?.addEventListener("input", ({ target }) => {
+    if (target.closest("#note")) drafts.set(shownPosition(), target.value);
+  });
 
   // On a narrow screen the guidelines would push the document out of sight.
   if (innerWidth < 1100) document.getElementById("guidelines")?.removeAttribute("open");

@@ -43,6 +43,12 @@ document.addEventListener("DOMContentLoaded", () => {
     target.querySelector("[data-problem]")?.replaceChildren();
   });
 
+  // A warning is about the form as it was sent.
+  document.addEventListener("input", ({ target }) => target.form?.querySelector("[data-confirm]")?.remove());
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    target.querySelector("[data-confirm]")?.scrollIntoView({ block: "nearest" });
+  });
+
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (detail.isError) return;
     for (const form of unsaved.keys()) {

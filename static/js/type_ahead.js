@@ -9,12 +9,20 @@ document.addEventListener("input", ({ target }) => {
     button.hidden = !typed.split(/\s+/).every((word) => nameOf(button).includes(word));
   }
   const left = buttons.filter((button) => typed && !button.hidden);
-  const best = left.find((button) => nameOf(button) === typed) ?? left[0];
+  const fits = [
+    (name) => name === typed,
+    (name) => name.startsWith(typed),
+    (name) => name.split(/[\s_-]+/).some((word) => word.startsWith(typed)),
+    () => true,
+  ];
+  const best = fits.map((fit) => left.find((button) => fit(nameOf(button)))).find(Boolean);
   for (const button of buttons) button.classList.toggle("best", button === best);
 });
 
 document.addEventListener("keydown", ({ target, key, isComposing }) => {
   if (target.id === "type-ahead" && key === "Enter" && !isComposing) {
-    document.querySelector("#answer .best")?.click();
+    const best = document.querySelector("#answer .best");
+    if (best) target.blur(); // or the field would keep the focus, and swallow the next keys
+    best?.click();
   }
 });

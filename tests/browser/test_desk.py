@@ -98,7 +98,7 @@ def test_a_failed_save_is_shown_and_a_retry_stores_it_once(study, open_desk, rea
 def test_on_a_phone_the_buttons_stay_in_view_and_hebrew_runs_right_to_left(open_desk):
     text = "שלום עולם, זהו מסמך ארוך.\n" * 300 + "x" * 500
     page = open_desk([text], viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
-    for name in ("Yes", "No", "Skip"):
+    for name in ("Yes", "− No", "Skip", "Undo"):
         expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
     expect(page.locator("#document .text")).to_have_css("direction", "rtl")
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -51,7 +51,7 @@ def test_a_study_from_the_invitation_through_a_disagreement_to_the_export(study,
         ["First: Yes says nothing usable", "Second: No"]
     )
     lead.get_by_role("button", name="No").click()
-    expect(lead.get_by_text("Decided:")).to_be_visible()
+    expect(lead.get_by_text("Decided by Lead:")).to_be_visible()
 
     lead.get_by_role("link", name="Results").click()
     with lead.expect_download() as started:

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from halver.errors import UserError
-from halver.labelling import answers, history
+from halver.labelling import answers
 from halver.store.answers import Answer, Kind, Origin
 from tests.support.corpus import stories
 
@@ -10,13 +10,6 @@ from tests.support.corpus import stories
 def log(study):
     with study.database.read() as session:
         return list(session.scalars(select(Answer).order_by(Answer.id)))
-
-
-def undo(study, answer_id=None):
-    question = study.question
-    with study.database.write() as session:
-        latest = answer_id or history.latest(session, question, study.lead, 1)[0].vote.answer_id
-        return answers.undo(session, question, study.lead, latest)
 
 
 def test_the_same_answer_twice_is_stored_once_and_another_corrects_it(study):
@@ -30,7 +23,7 @@ def test_the_same_answer_twice_is_stored_once_and_another_corrects_it(study):
 def test_a_page_drawn_before_an_answer_cannot_overwrite_it(study):
     study.add_texts(stories(2)).answer(0, "1", seen=0)
     for stale in ("0", Kind.SKIP):
-        with pytest.raises(answers.AlreadyAnsweredError):
+        with pytest.raises(answers.StaleAnswerError):
             study.answer(0, stale, seen=0)
     assert study.labels() == ["1", ""]
 
@@ -39,9 +32,9 @@ def test_undo_walks_back_through_corrections_and_skips(study):
     study.add_texts(stories(3))
     for position, value in [(0, "1"), (1, Kind.SKIP), (0, "0")]:
         study.answer(position, value)
-    assert (undo(study), study.labels()) == (0, ["1", "", ""])
-    assert (undo(study), study.next()) == (1, 1)
-    assert (undo(study), study.labels(), study.next()) == (0, ["", "", ""], 0)
+    assert (study.undo(), study.labels()) == (0, ["1", "", ""])
+    assert (study.undo(), study.next()) == (1, 1)
+    assert (study.undo(), study.labels(), study.next()) == (0, ["", "", ""], 0)
     assert len(log(study)) == 6
 
 
@@ -49,7 +42,7 @@ def test_a_repeated_undo_takes_back_one_answer(study):
     study.add_texts(stories(2)).answer(0, "1")
     study.answer(1, "0")
     last = log(study)[-1].id
-    assert (undo(study, last), undo(study, last)) == (1, None)
+    assert (study.undo(answer_id=last), study.undo(answer_id=last)) == (1, None)
     assert study.labels() == ["1", ""]
 
 
@@ -82,7 +75,7 @@ def test_a_person_outranks_an_imported_label_until_they_undo(study):
     study.add_rows([("text", "keep"), ("some text", "1")], label="keep")
     study.answer(0, "0")
     assert study.labels() == ["0"]
-    undo(study)
+    study.undo()
     assert study.labels() == ["1"]
 
 

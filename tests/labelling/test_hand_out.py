@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-from halver.labelling import answers, reservations
+from halver.labelling import reservations, undo
 from halver.labelling.hand_out import NoTask, Task
 from halver.selection import service
 from halver.store.answers import Kind, Label, Origin
@@ -28,7 +28,7 @@ def test_skipped_documents_can_be_brought_back(study):
     assert study.task() is NoTask.FINISHED
     question = study.question
     with study.database.write() as session:
-        answers.bring_back_skipped(session, question, study.lead)
+        undo.bring_back_skipped(session, question, study.lead)
     assert study.next() == 0
 
 

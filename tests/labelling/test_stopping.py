@@ -1,6 +1,6 @@
 import pytest
 
-from halver.labelling import answers, copies, insight, merges, stopping, targets
+from halver.labelling import copies, insight, merges, stopping, targets, undo
 from halver.store.answers import Kind
 from halver.store.sources import MergeState
 from tests.support.corpus import is_oil, stories
@@ -81,7 +81,7 @@ def test_skipped_documents_hold_the_advice_back(review):
     assert search(review).is_held_back
     question = review.question
     with review.database.write() as session:
-        answers.bring_back_skipped(session, question, review.lead)
+        undo.bring_back_skipped(session, question, review.lead)
     assert search(review).reading.undecided == 6
     assert not review.task().may_stop
 

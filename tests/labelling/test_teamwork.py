@@ -14,15 +14,9 @@ def pair(study):
     return study.add_user("One", Role.ANNOTATOR), study.add_user("Two", Role.ANNOTATOR)
 
 
-def decide(study, position, value):
-    question = study.question
-    with study.database.write() as session:
-        answers.decide(session, question, study.lead, position, value)
-
-
 def queue(study):
     with study.database.read() as session:
-        found = disputes.open_ones(session, study.question, 0, 10)
+        found = disputes.open_ones(session, study.question, None, 10)
     return {d.document.position: [(name, a.value) for name, a in d.opinions] for d in found}
 
 
@@ -38,23 +32,21 @@ def test_a_disagreement_is_no_label_until_a_lead_decides(study, pair):
     study.answer(1, Kind.UNSURE, one)
     assert queue(study) == {0: [("One", "1"), ("Two", "0")], 1: [("One", None)]}
     assert (study.labels()[:2], trained(study)) == (["", ""], {})
-    decide(study, 0, "1")
+    study.decide(0, "1")
     assert (study.labels()[:2], trained(study), list(queue(study))) == (["1", ""], {0: "1"}, [1])
 
 
 def test_a_decision_holds_until_its_lead_answers_anew(study, pair):
     one, two = pair
     study.answer(0, Kind.UNSURE, one)
-    decide(study, 0, "1")
+    study.decide(0, "1")
     study.answer(0, "0", two)
     study.answer(0, "1")
     assert study.labels()[0] == "1"
     study.answer(0, "0")
     assert list(queue(study)) == [0]
-    decide(study, 0, "1")
-    question = study.question
-    with study.database.write() as session:
-        answers.give(session, question, study.lead, 0, Kind.LABEL, "0", note="On reflection")
+    study.decide(0, "1")
+    study.answer(0, "0", note="On reflection")
     assert study.labels()[0] == "1"
 
 
@@ -92,7 +84,7 @@ def test_an_answer_is_settled_by_the_settings_in_force_when_it_is_stored(study, 
     loaded_earlier = study.question
     study.configure(answers_needed=1)
     with study.database.write() as session:
-        answers.give(session, loaded_earlier, pair[0], 0, Kind.LABEL, "1")
+        answers.give(session, loaded_earlier, pair[0], answers.Given(0, Kind.LABEL, "1"))
     assert study.labels()[0] == "1"
 
 
@@ -152,13 +144,15 @@ def test_classes_are_added_and_renamed_without_losing_an_answer(study):
     study.add_texts(["oil barrel", "wheat crop", "gold mine", "oil well", "gold bar"])
     study.answer(0, "1")
     study.answer(1, "0")
+    study.configure(classes=["Oil", "Grain"])
     study.configure(classes=["Oil", "Grain", "Metal"])
     study.answer(2, "2")
     study.configure(classes=["Oil", "Grain", "Metal", "By mistake"])
-    study.configure(classes=["Energy", "Grain", "Metal"])
+    study.configure(classes=["Metal", "Oil", "Grain"])
+    study.configure(classes=["Metal", "Energy", "Grain"])
     assert study.labels() == ["Energy", "Grain", "Metal", "", ""]
     assert [row["label_predicted"] for row in study.export()][3:] == ["Energy", "Metal"]
     assert study.task().labels_used == 3
-    for refused in (["Energy", "Grain"], ["Grain", "Energy", "Metal"], ["A", "a", "Metal"]):
+    for refused in (["Energy", "Grain"], ["A", "B", "C", "D"], ["A", "a", "Metal"]):
         with pytest.raises(UserError):
             study.configure(classes=refused)

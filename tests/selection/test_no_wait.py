@@ -6,7 +6,7 @@ import weakref
 
 import pytest
 
-from halver.labelling import answers, history
+from halver.labelling import history, undo
 from halver.learning import learner, shortlist
 from halver.selection import errand, foresight, two_class_model
 from halver.selection.many_class_model import ManyClassModel
@@ -119,7 +119,7 @@ def test_a_match_that_is_undone_comes_next_although_the_list_was_drawn_without_i
     question = study.question
     with study.database.write() as session:
         (entry,) = history.latest(session, question, study.lead, 1)
-        undone = answers.undo(session, question, study.lead, entry.vote.answer_id)
+        undone = undo.undo(session, question, study.lead, entry.vote.answer_id).position
     assert pick_of(study) == undone == 116
 
 

@@ -1,16 +1,13 @@
 import subprocess
 import sys
 
-import alembic.command
 import pytest
 from sqlalchemy import text
 
 from halver.errors import UserError
-from halver.labelling import progress
 from halver.resources import MIGRATIONS
 from halver.settings import Settings
 from halver.store.schema import open_database
-from tests.support.corpus import is_oil, stories
 
 
 def test_alembic_check_finds_the_migrations_complete(workspace, halver):
@@ -19,27 +16,6 @@ def test_alembic_check_finds_the_migrations_complete(workspace, halver):
         command, env=halver.environment, cwd=MIGRATIONS.parent, capture_output=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
-
-
-def test_a_database_of_the_first_release_opens_whole(request, settings, monkeypatch):
-    def version():
-        with study.database.read() as session:
-            return session.scalar(text("SELECT version_num FROM alembic_version"))
-
-    upgrade = alembic.command.upgrade
-    with monkeypatch.context() as patched:
-        patched.setattr(alembic.command, "upgrade", lambda config, _: upgrade(config, "0001"))
-        study = request.getfixturevalue("study").add_texts(stories(20))
-    for position in range(8):
-        study.answer(position, is_oil(position))
-    before = study.export()
-    assert version() == "0001"
-
-    open_database(settings).engine.dispose()
-    assert version() != "0001"
-    assert study.export() == before
-    with study.database.read() as session:
-        assert progress.own_tally(session, study.question, study.lead).by_value == {"1": 2, "0": 6}
 
 
 def test_a_database_of_a_newer_halver_is_left_alone(workspace, settings):

@@ -8,10 +8,12 @@ from halver.labelling import (
     accounts,
     answers,
     credentials,
+    decisions,
     exporting,
     hand_out,
     projects,
     questions,
+    undo,
 )
 from halver.labelling.importing.opened import OpenedFile
 from halver.labelling.importing.plan import FilePlan, LabelPlan
@@ -79,14 +81,32 @@ class Study:
     def next(self, user=None):
         return self.task(user).document.position
 
-    def answer(self, position, value, user=None, seen=None):
+    def answer(self, position, value, user=None, seen=None, note=None):
         """`value` is a class's value, true or false, or a `Kind` such as a skip."""
         question = self.question
         if isinstance(value, bool):
             value = str(int(value))
         kind, value = (value, None) if isinstance(value, Kind) else (Kind.LABEL, value)
         with self.database.write() as session:
-            answers.give(session, question, user or self.lead, position, kind, value, seen)
+            answers.give(
+                session,
+                question,
+                user or self.lead,
+                answers.Given(position, kind, value, seen, note),
+            )
+
+    def decide(self, position, value, lead=None, seen=None):
+        question = self.question
+        with self.database.write() as session:
+            return decisions.decide(session, question, lead or self.lead, position, value, seen)
+
+    def undo(self, user=None, answer_id=None):
+        """Gives the position of what was taken back."""
+        question, user = self.question, user or self.lead
+        with self.database.write() as session:
+            answer_id = answer_id or undo.latest_id(session, question.project, user)
+            undone = undo.undo(session, question, user, answer_id)
+        return undone and undone.position
 
     def export(self, everything=True):
         chunks = exporting.export(self.workspace, self.project, "jsonl", everything).chunks

@@ -27,6 +27,7 @@ NEEDS = {
     Who.ANNOTATOR: """
         GET Q/label, POST Q/label, POST Q/undo, POST Q/unskip, GET Q/text/{position},
         GET Q/search, GET Q/history, GET Q/documents/{position}, POST Q/answers,
+        GET Q/documents/{position}/text,
         GET A, GET A/documents, GET A/questions, POST AQ/next,
         PUT AQ/labels/{id:path}, PUT AQ/skips/{id:path}, PUT AQ/unsure/{id:path}""",
     Who.LEAD: """

@@ -37,6 +37,7 @@ def test_an_audit_through_the_api(trained, web):
 @on_sqlite
 @pytest.mark.parametrize("classes", [["Yes", "No"], ["Oil", "Other", "Unused"]])
 def test_the_model_file_scores_as_the_server_does_and_holds_no_text(trained, web, classes):
+    trained.configure(classes=classes[:2])
     trained.configure(classes=classes)
     api, texts, rows = web.api(), stories(200), trained.export()
     served = api.post(f"{API}/predict", json={"texts": [*texts, " "]}).json()["predictions"]

@@ -76,6 +76,7 @@ def test_another_goal_is_no_moved_threshold(trained):
 
 @pytest.mark.parametrize("left", [["Oil", "Other"], ["Oil", "Other", "Rare"]])
 def test_an_unused_class_can_be_removed_after_an_audit(trained, web, left):
+    trained.configure(classes=left[:2])
     trained.configure(classes=[*left, "Unused"])
     start(trained)
     answer_sample(trained)

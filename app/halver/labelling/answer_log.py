@@ -20,7 +20,7 @@ FORMATS = {ending: writer for ending, writer in WRITERS.items() if not writer.fo
 
 _COLUMNS = [
     *["answer", questions.ID_COLUMN, "question", "person", "kind", "label"],
-    *["origin", "replaces", "note", "seconds", "time"],
+    *["origin", "replaces", "note", "seconds", "time", "role"],
 ]
 
 
@@ -58,6 +58,7 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                     answer.note,
                     seconds,
                     answer.created_at.isoformat(timespec="seconds"),
+                    answer.role and answer.role.value,
                 ]
 
     return exporting.written(f"{project.name}-answers", file_format, ExportTable(_COLUMNS, rows()))

@@ -1,15 +1,17 @@
-"""Giving, correcting and undoing answers."""
+"""Storing a person's answer."""
 
-from sqlalchemy import bindparam, delete, insert, select
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError, UserError
-from halver.labelling import labels, reservations, typed_text
+from halver.labelling import access, decisions, labels, reservations, typed_text
 from halver.store import direct
 from halver.store.answers import Answer, Kind, Origin, Vote
 from halver.store.base import now
 from halver.store.people import User
-from halver.store.projects import Question
+from halver.store.projects import Question, Role
 
 LONGEST_NOTE = 2000
 
@@ -21,65 +23,71 @@ _VOTE = select(Vote).filter_by(
 _ADD_ANSWER, _ADD_VOTE = insert(Answer).returning(Answer.id), insert(Vote)
 
 
-class AlreadyAnsweredError(ConflictError):
-    """The page was drawn before the user's latest answer on this document."""
+class StaleAnswerError(ConflictError):
+    """The page was drawn before something that this answer depends on had changed."""
 
 
-def give(
-    session: Session,
-    question: Question,
-    user: User,
-    position: int,
-    kind: Kind,
-    value: str | None = None,
-    seen: int | None = None,
-    note: str | None = None,
-) -> None:
-    """Store an answer, unless it only repeats the user's standing one.
+class Given(NamedTuple):
+    position: int
+    kind: Kind
+    value: str | None = None
+    seen: int | None = None
+    """From a page: the id of the user's latest answer or decision on this document when the page
+    was drawn, or 0. So a forgotten tab never overwrites a newer one."""
+    note: str | None = None
+    """None keeps the standing one."""
 
-    A page passes `seen`: the id of the standing answer when it was drawn, or 0 for none. So a
-    forgotten tab can never overwrite a newer answer. Without `note`, the standing one stays.
-    """
-    _check(question, position, kind, value)
-    revision = labels.lock(session, question)
+
+def give(session: Session, question: Question, user: User, given: Given) -> None:
+    store(session, question, user, given, labels.lock(session, question))
+
+
+def store(session: Session, question: Question, user: User, given: Given, revision: int) -> None:
+    """Add an answer to the log of a locked question, unless it only repeats the standing one."""
+    position, kind, value, seen, note = given
+    if kind is Kind.LABEL and value not in question.classes.names:
+        raise UserError("The answer must be one of the question's classes.")
+    if not 0 <= position < question.project.document_count:
+        raise NotFoundError("There is no such document.")
     mine = {"question_id": question.id, "position": position, "user_id": user.id}
-    vote = session.scalar(_VOTE, mine)
-    note = _note(note) if note is not None else vote.answer.note if vote else ""
+    vote, role = session.scalar(_VOTE, mine), access.role_in(session, user, question.project)
+    earlier = vote.answer if vote else None
+    decision = decisions.own(session, question, user, position) if role is Role.LEAD else None
     held = reservations.end(session, question, user, position)
-    if vote and (vote.kind, vote.value, vote.answer.note) == (kind, value, note):
-        return
-    if vote and seen not in (None, vote.answer_id):
-        raise AlreadyAnsweredError(
+
+    kept_note = earlier.note if earlier else ""
+    new_note = kept_note if note is None else typed_text.free_text(note, "A note", LONGEST_NOTE)
+    if earlier and (earlier.kind, earlier.value) == (kind, value):
+        if note is None and decision and value:  # back to their answer from before the decision
+            decisions.decide(session, question, user, position, value)
+        if new_note == kept_note:
+            return
+        role = earlier.role  # a new note is no new opinion
+    latest = max(earlier.id if earlier else 0, decision.id if decision else 0)
+    if latest and seen is not None and seen < latest:
+        raise StaleAnswerError(
             "You had already answered that document, perhaps in another tab, and that answer "
-            "stands. You can change it in your history."
+            "stands. You can still change it."
         )
 
-    origin = held.origin if held else vote.answer.origin if vote else Origin.SEARCHED
-    given = mine | {"kind": kind, "value": value}
+    source = held or earlier
+    row = mine | {"kind": kind, "value": value}
     answer_id = direct.run(
         session,
         _ADD_ANSWER,
-        **given,
-        note=note,
-        origin=origin,
-        replaces=vote.answer_id if vote else None,
+        **row,
+        role=role,
+        note=new_note,
+        origin=source.origin if source else Origin.SEARCHED,
+        picked_at=source.picked_at if source else None,
+        replaces=earlier.id if earlier else None,
         seconds=(now() - held.created_at).total_seconds() if held else None,
     ).scalar_one()
     if vote:
-        _stand(vote, session.get_one(Answer, answer_id))
+        vote.stand_for(session.get_one(Answer, answer_id))
     else:
-        direct.run(session, _ADD_VOTE, **given, answer_id=answer_id)
-    labels.settle(session, question, revision, origin, position)
-
-
-def decide(session: Session, question: Question, lead: User, position: int, value: str) -> None:
-    """Settle a document, whatever people have answered. Their answers stay on record."""
-    _check(question, position, Kind.DECISION, value)
-    revision = labels.lock(session, question)
-    decision = Answer(question_id=question.id, position=position, user_id=lead.id, value=value)
-    decision.kind, decision.origin = Kind.DECISION, Origin.SECOND_OPINION
-    session.add(decision)
-    labels.settle(session, question, revision, decision.origin, position)
+        direct.run(session, _ADD_VOTE, **row, answer_id=answer_id)
+    labels.settle(session, question, revision, [position])
 
 
 def written_value(question: Question, written: str) -> str:
@@ -92,63 +100,4 @@ def written_value(question: Question, written: str) -> str:
     return value
 
 
-def undo(session: Session, question: Question, user: User, answer_id: int) -> int | None:
-    """Take back one answer, and give its document's position. None if it no longer stands."""
-    revision = labels.lock(session, question)
-    standing = select(Vote).filter_by(question_id=question.id, user_id=user.id, answer_id=answer_id)
-    if (vote := session.scalar(standing)) is None:
-        return None
-    position, origin = vote.position, vote.answer.origin
-    earlier = session.get(Answer, vote.answer.replaces) if vote.answer.replaces else None
-    session.add(
-        Answer(
-            question_id=question.id,
-            position=position,
-            user_id=user.id,
-            kind=Kind.UNDO,
-            origin=origin,
-            replaces=answer_id,
-        )
-    )
-    if earlier:
-        _stand(vote, earlier)
-    else:
-        session.delete(vote)
-    labels.settle(session, question, revision, origin, position)
-    reservations.release(session, question, user)
-    if earlier is None:
-        reservations.reserve(session, question, user, position, origin, labels_used=0)
-    return position
-
-
-def bring_back_skipped(session: Session, question: Question, user: User) -> None:
-    """Let the documents that the user skipped be handed out to them again."""
-    labels.lock(session, question)
-    mine = {"question_id": question.id, "user_id": user.id}
-    skips = select(Vote).filter_by(**mine, kind=Kind.SKIP)
-    session.add_all(
-        Answer(
-            **mine,
-            position=v.position,
-            kind=Kind.UNDO,
-            origin=v.answer.origin,
-            replaces=v.answer_id,
-        )
-        for v in session.scalars(skips).all()
-    )
-    session.execute(delete(Vote).filter_by(**mine, kind=Kind.SKIP))
-
-
-def _check(question: Question, position: int, kind: Kind, value: str | None) -> None:
-    if kind in (Kind.LABEL, Kind.DECISION) and value not in question.classes.names:
-        raise UserError("The answer must be one of the question's classes.")
-    if not 0 <= position < question.project.document_count:
-        raise NotFoundError("There is no such document.")
-
-
-def _note(typed: str) -> str:
-    return typed_text.free_text(typed, "A note", LONGEST_NOTE)
-
-
-def _stand(vote: Vote, answer: Answer) -> None:
-    vote.answer, vote.kind, vote.value = answer, answer.kind, answer.value
+correct_from_file = decisions.correct_from_file

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 
+from halver.labelling import decisions
+from halver.labelling.decisions import Decision
 from halver.store import documents
 from halver.store.answers import OPINIONS, Answer, Kind, Label, LabelState, Vote
 from halver.store.documents import Document
@@ -17,20 +19,22 @@ class Dispute(NamedTuple):
     document: Document
     opinions: list[tuple[str, Answer]]
     """Each person's name, with their standing answer."""
-    decided: str | None
-    """The label, once a lead has ruled."""
+    decision: Decision | None
 
 
-def open_ones(session: Session, question: Question, offset: int, count: int) -> list[Dispute]:
+def open_ones(session: Session, question: Question, after: int | None, count: int) -> list[Dispute]:
+    """Oldest first, from after that position: the list shrinks as the lead works through it."""
     query = select(Label.position).filter_by(question_id=question.id, state=LabelState.DISPUTED)
-    query = query.order_by(Label.since, Label.position).offset(offset).limit(count)
+    if after is not None and (last := session.get(Label, (question.id, after))):
+        query = query.where(tuple_(Label.since, Label.position) > (last.since, last.position))
+    query = query.order_by(Label.since, Label.position).limit(count)
     return at(session, question, list(session.scalars(query)))
 
 
 def decided_ones(session: Session, question: Question, offset: int, count: int) -> list[Dispute]:
     """Newest first, so that a slip is easy to find."""
-    query = select(Answer.position).filter_by(question_id=question.id, kind=Kind.DECISION)
-    query = query.group_by(Answer.position).order_by(func.max(Answer.id).desc())
+    query = select(Label.position).filter_by(question_id=question.id)
+    query = query.where(Label.decision_id.is_not(None)).order_by(Label.decision_id.desc())
     return at(session, question, list(session.scalars(query.offset(offset).limit(count))))
 
 
@@ -40,11 +44,11 @@ def at(session: Session, question: Question, positions: list[int]) -> list[Dispu
     opinions = defaultdict(list)
     for name, vote in session.execute(votes.order_by(User.folded_name)):
         opinions[vote.position].append((name, vote.answer))
-    imported = select(Answer).filter_by(question_id=question.id, user_id=None)
-    for answer in session.scalars(imported.where(Answer.position.in_(positions))):
-        opinions[answer.position].append(("The uploaded file", answer))
-    labels = select(Label.position, Label.value).filter_by(question_id=question.id)
-    decided = dict(session.execute(labels.where(Label.position.in_(positions))).all())
+    imported = select(Answer).filter_by(question_id=question.id, user_id=None, kind=Kind.LABEL)
+    imported = imported.where(Answer.position.in_(positions)).order_by(Answer.id)
+    for position, answer in {each.position: each for each in session.scalars(imported)}.items():
+        opinions[position].append(("The uploaded file", answer))
+    decided = decisions.standing(session, question, positions)
     return [
         Dispute(document, opinions[document.position], decided.get(document.position))
         for document in documents.at_positions(session, question.project, positions)

@@ -86,7 +86,7 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                     stopping.note_pick(session, question, model, revision)
                 if mine:
                     reservations.release(session, question, user)
-                won = reservations.reserve(session, question, user, *offer)
+                won = reservations.reserve(session, question, user, *offer, revision)
                 task = won and _task(session, question, won, may_stop)
             if task:
                 if task.origin is Origin.PICKED:

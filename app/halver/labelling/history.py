@@ -1,43 +1,53 @@
-"""One person's standing answers."""
+"""One person's standing answers, with the decisions that overrule them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, select
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy import and_, bindparam, case, select
+from sqlalchemy.orm import Session
 
-from halver.store.answers import Kind, Vote
+from halver.labelling import decisions
+from halver.labelling.decisions import Decision
+from halver.store.answers import Kind, Label, Vote
 from halver.store.documents import Document
 from halver.store.people import User
-from halver.store.projects import Project, Question
+from halver.store.projects import Question
 
 
 class Entry(NamedTuple):
     document: Document
     vote: Vote | None
+    decision: Decision | None = None
 
+    def last_act(self, user: User) -> int:
+        """The id of the user's latest answer or decision here, or 0."""
+        decided = self.decision.id if self.decision and self.decision.user_id == user.id else 0
+        return max(self.vote.answer_id if self.vote else 0, decided)
+
+
+IS_DECIDED = and_(
+    Label.question_id == Vote.question_id,
+    Label.position == Vote.position,
+    Label.decision_id.is_not(None),
+    Vote.kind != Kind.SKIP,
+)
+"""Joins an answer to its label, where a decision takes its place in the history and the counts."""
 
 _IS_ITS_DOCUMENT = and_(
     Document.project_id == bindparam("project"), Document.position == Vote.position
 )
 _LATEST = (
-    select(Document, Vote)
+    select(Document, Vote, Label.decision_id)
     .join_from(Vote, Document, _IS_ITS_DOCUMENT)
+    .outerjoin(Label, IS_DECIDED)
     .where(Vote.question_id == bindparam("question"), Vote.user_id == bindparam("user"))
     .order_by(Vote.answer_id.desc())
     .limit(bindparam("count"))
 )
-_IS_MINE = and_(
-    Vote.question_id == Question.id,
-    Vote.position == bindparam("position"),
+_VOTES = select(Vote).where(
+    Vote.question_id == bindparam("question"),
     Vote.user_id == bindparam("user"),
-)
-_IN_EVERY_QUESTION = (
-    select(Question, Vote)
-    .outerjoin(Vote, _IS_MINE)
-    .where(Question.project_id == bindparam("project"))
-    .options(joinedload(Vote.answer, innerjoin=False))
-    .order_by(Question.id)
+    Vote.position.in_(bindparam("positions", expanding=True)),
 )
 
 
@@ -51,28 +61,28 @@ def latest(
     value: str | None = None,
 ) -> list[Entry]:
     """Newest first, from before the answer with the given id."""
-    query = _LATEST
+    query, is_undecided = _LATEST, Label.decision_id.is_(None)
     if before is not None:
         query = query.where(Vote.answer_id < before)
-    if kind is not None:
-        query = query.where(Vote.kind == kind, Vote.value == value)
+    if value is not None:
+        query = query.where(case((is_undecided, Vote.value), else_=Label.value) == value)
+    elif kind is not None:
+        query = query.where(Vote.kind == kind, is_undecided)
     whose = {"project": question.project_id, "question": question.id, "user": user.id}
-    return [Entry(*row) for row in session.execute(query, whose | {"count": count})]
+    rows = session.execute(query, whose | {"count": count}).all()
+    positions = [vote.position for _, vote, decision_id in rows if decision_id]
+    decided = decisions.standing(session, question, positions) if positions else {}
+    return [Entry(document, vote, decided.get(vote.position)) for document, vote, _ in rows]
 
 
-def in_every_question(
-    session: Session, project: Project, user: User, document: Document
-) -> list[tuple[Question, Entry]]:
-    where = {"project": project.id, "position": document.position, "user": user.id}
-    rows = session.execute(_IN_EVERY_QUESTION, where)
-    return [(question, Entry(document, vote)) for question, vote in rows]
-
-
-def with_votes(
-    session: Session, question: Question, user: User, found: Sequence[Document]
+def entries(
+    session: Session, question: Question, user: User, found: Sequence[Document], is_lead: bool
 ) -> list[Entry]:
-    """One page of documents, each with the user's answer if there is one."""
-    query = select(Vote).filter_by(question_id=question.id, user_id=user.id)
-    query = query.where(Vote.position.in_([document.position for document in found]))
-    votes = {vote.position: vote for vote in session.scalars(query)}
-    return [Entry(document, votes.get(document.position)) for document in found]
+    """One page of documents. An annotator learns of a decision only once they have answered."""
+    positions = [document.position for document in found]
+    where = {"question": question.id, "user": user.id, "positions": positions}
+    votes = {vote.position: vote for vote in session.scalars(_VOTES, where)}
+    if not is_lead:
+        positions = [position for position, vote in votes.items() if vote.kind is not Kind.SKIP]
+    decided = decisions.standing(session, question, positions) if positions else {}
+    return [Entry(each, votes.get(each.position), decided.get(each.position)) for each in found]

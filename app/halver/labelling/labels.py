@@ -1,84 +1,83 @@
 """What the answers on a document come to."""
 
 import zlib
-from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
-from sqlalchemy import bindparam, insert, or_, select, update
+from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
 
-from halver.labelling.resolution import resolve
+from halver.labelling.resolution import LoggedAnswer, Resolution, resolve
 from halver.store import direct
-from halver.store.answers import OPINIONS, Answer, Kind, Label, LabelState, Origin, Vote
-from halver.store.people import User
-from halver.store.projects import Member, Question, Role
+from halver.store.answers import Answer, Label, LabelState, Vote
+from halver.store.projects import Question
 
 ANSWERED = select(Label.state).where(
     Label.question_id == bindparam("question"), Label.state != LabelState.OPEN
 )
-_THE_QUESTION = Question.id == bindparam("question")
+_READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap")
 _RAISE_REVISION = (
     update(Question)
-    .where(_THE_QUESTION)
+    .where(Question.id == bindparam("question"))
     .values(revision=Question.revision + 1)
-    .returning(Question.revision)
+    .returning(Question.revision, *(getattr(Question, name) for name in _READ_AT_LOCK))
 )
-_OVERLAP = select(Question.answers_needed, Question.overlap).where(_THE_QUESTION)
-_IS_OPINION = or_(*(Vote.kind == kind for kind in OPINIONS))
-_STANDING = (
-    select(Answer)
-    .filter_by(question_id=bindparam("question"))
-    .outerjoin(Vote)
-    .where(or_(_IS_OPINION, Answer.kind == Kind.DECISION, Answer.user_id.is_(None)))
+_LOGS = (
+    select(
+        *(getattr(Answer, name) for name in LoggedAnswer._fields[:-1]),
+        Vote.answer_id.is_not(None),
+        *(getattr(Label, name) for name in Resolution._fields),
+    )
+    .outerjoin_from(Answer, Vote)
+    .outerjoin(
+        Label, (Label.question_id == Answer.question_id) & (Label.position == Answer.position)
+    )
+    .where(Answer.question_id == bindparam("question"))
+    .where(Answer.position.in_(bindparam("positions", expanding=True)))
+    .order_by(Answer.position, Answer.id)
 )
-_LABELS = select(Label).filter_by(question_id=bindparam("question"))
 _ADD_LABEL = insert(Label)
-_OF_ONE_DOCUMENT = (
-    _STANDING.where(Answer.position == bindparam("position")),
-    _LABELS.where(Label.position == bindparam("position")),
-)
+_CHANGE_LABEL = update(Label).filter_by(question_id=bindparam("question"), position=bindparam("at"))
 
 
 def lock(session: Session, question: Question) -> int:
-    """Wait for the question's other writers, in any process, and give this change's revision."""
-    return int(direct.run(session, _RAISE_REVISION, question=question.id).scalar_one())
+    """Wait for the question's other writers, in any process, and give this change's revision.
+
+    The settings that an answer depends on are read again, since they may have changed meanwhile.
+    """
+    revision, *settings = direct.run(session, _RAISE_REVISION, question=question.id).one()
+    for name, value in zip(_READ_AT_LOCK, settings, strict=True):
+        set_committed_value(question, name, value)
+    return int(revision)
 
 
-def settle(
-    session: Session, question: Question, revision: int, origin: Origin, position: int | None
-) -> None:
-    """Work out one document's label again, or with None every document's."""
-    answers, stored = (_STANDING, _LABELS) if position is None else _OF_ONE_DOCUMENT
-    where = {"question": question.id, "position": position}
-    standing: dict[int, list[Answer]] = defaultdict(list)
-    for answer in sorted(session.scalars(answers, where), key=lambda answer: answer.id):
-        standing[answer.position].append(answer)
-
-    found = {label.position: label for label in session.scalars(stored, where)}
-    # The caller's question may be from before the lock.
-    most, overlap = direct.run(session, _OVERLAP, question=question.id).one()
-    has_imported = any(answer.user_id is None for each in standing.values() for answer in each)
-    leads = _leads(session, question) if has_imported else set()
-    for at in found if position is None else [position]:
-        state, value = resolve(session, standing[at], most if _lot(at) < overlap else 1, leads)
-        if (label := found.get(at)) is None:
-            new = {"state": state, "value": value, "since": revision, "revision": revision}
-            direct.run(
-                session, _ADD_LABEL, question_id=question.id, position=at, origin=origin, **new
-            )
-        elif (state, value) != (label.state, label.value):
-            if label.state is LabelState.OPEN:
-                label.origin, label.since = origin, revision
-            label.state, label.value, label.revision = state, value, revision
+def settle(session: Session, question: Question, revision: int, positions: Sequence[int]) -> None:
+    """Work out these documents' labels again. Lock the question first."""
+    rows = direct.run(session, _LOGS, question=question.id, positions=positions).all()
+    width = len(LoggedAnswer._fields)
+    for position, group in groupby(rows, attrgetter("position")):
+        of_document = list(group)
+        log = [LoggedAnswer(*row[:width]) for row in of_document]
+        old = Resolution(*of_document[0][width:])
+        new = resolve(log, question.answers_needed if _lot(position) < question.overlap else 1)
+        if new == old:
+            continue
+        values = new._asdict()
+        if (new.state, new.value) != (old.state, old.value):
+            values["revision"] = revision
+        if old.state in (None, LabelState.OPEN):
+            values |= {"since": revision, "origin": log[-1].origin, "picked_at": log[-1].picked_at}
+        if old.state:
+            direct.run(session, _CHANGE_LABEL, question=question.id, at=position, **values)
+        else:
+            direct.run(session, _ADD_LABEL, question_id=question.id, position=position, **values)
 
 
 def _lot(position: int) -> float:
     """Fixed for each document, so that a larger overlap keeps those of a smaller one."""
     return zlib.crc32(b"%d" % (position * 2654435761)) / 2**32
-
-
-def _leads(session: Session, question: Question) -> set[int]:
-    members = select(Member.user_id).filter_by(project_id=question.project_id, role=Role.LEAD)
-    return set(session.scalars(members.union(select(User.id).filter_by(is_admin=True))))
 
 
 def shared_with_copies(

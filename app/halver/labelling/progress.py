@@ -3,18 +3,29 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, literal, null, select, union_all
 from sqlalchemy.orm import Session
 
+from halver.labelling.history import IS_DECIDED
 from halver.store import direct
 from halver.store.answers import Kind, Label, LabelState, Vote
 from halver.store.people import User
 from halver.store.projects import Question
 
-_OWN = (
-    select(Vote.kind, Vote.value, func.count())
-    .filter_by(question_id=bindparam("question"), user_id=bindparam("user"))
-    .group_by(Vote.kind, Vote.value)
+_DECIDED = (
+    select(Label.position)
+    .where(Label.question_id == bindparam("question"), Label.decision_id.is_not(None))
+    .correlate(None)
+)
+_IS_OWN = (Vote.question_id == bindparam("question")) & (Vote.user_id == bindparam("user"))
+# Counted from an index, and then corrected for the few that a lead has decided.
+_OWN = union_all(
+    select(Vote.kind, Vote.value, null(), func.count())
+    .where(_IS_OWN)
+    .group_by(Vote.kind, Vote.value),
+    select(Vote.kind, Vote.value, Label.value, literal(1))
+    .join_from(Label, Vote, IS_DECIDED)
+    .where(_IS_OWN, Label.position.in_(_DECIDED)),
 )
 
 
@@ -58,8 +69,14 @@ def tally(session: Session, question: Question) -> Tally:
 
 
 def own_tally(session: Session, question: Question, user: User) -> OwnTally:
+    """As the user's history shows them: a decision counts in place of their answer."""
     found = OwnTally(Counter(), Counter())
-    for kind, value, count in direct.run(session, _OWN, question=question.id, user=user.id):
+    rows = direct.run(session, _OWN, question=question.id, user=user.id)
+    for kind, value, decided, count in rows:
+        if decided:
+            found.by_kind.update({kind: -1})
+            found.by_value.update({value: -1} if value else {})
+            kind, value = Kind.LABEL, decided
         found.by_kind[kind] += count
         if value is not None:
             found.by_value[value] += count

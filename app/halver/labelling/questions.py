@@ -9,16 +9,17 @@ from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.exchange.labels import yes_or_no
-from halver.labelling import labels, typed_text
+from halver.labelling import class_changes, labels, typed_text
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import STRATEGIES
-from halver.store.answers import Answer, Origin
+from halver.store import documents
+from halver.store.answers import Vote
 from halver.store.classes import YES_AND_NO
 from halver.store.projects import Project, Question
 
 FIRST_KEY = "label"
 ID_COLUMN = "halver_id"
-MOST_CLASSES = 200
+MOST_CLASSES = class_changes.MOST_CLASSES
 
 _KEY = re.compile(r"\w[\w-]{0,63}")
 _WITH_KEY = select(Question).filter_by(project_id=bindparam("project"), key=bindparam("key"))
@@ -35,7 +36,7 @@ class QuestionSettings(BaseModel):
     )
     guidelines: str | None = Field(default=None, description="Markdown, shown beside the document.")
     classes: list[str] | None = Field(
-        default=None, description="Names, in a fixed order. Of two, the first is 1."
+        default=None, description="Their names. Of two, the first is 1."
     )
     goal: str | None = Field(default=None, description=f"One of {', '.join(GOALS)}.")
     strategy: str | None = Field(default=None, description=f"One of {', '.join(STRATEGIES)}.")
@@ -73,6 +74,12 @@ def create(
     return question
 
 
+def locked(session: Session, question: Question) -> Question:
+    """As it stands, and as nobody else can change it until this transaction ends."""
+    labels.lock(session, question)
+    return session.get_one(Question, question.id, populate_existing=True)
+
+
 def configure(session: Session, question: Question, settings: QuestionSettings) -> None:
     """`question` must belong to this session."""
     revision = labels.lock(session, question)
@@ -90,7 +97,8 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     if settings.strategy is not None:
         question.strategy = _one_of(settings.strategy, list(STRATEGIES), "strategy")
     if settings.classes is not None:
-        question.class_names = _class_names(session, question, settings.classes)
+        wanted = class_changes.from_names(question.classes, settings.classes or YES_AND_NO)
+        class_changes.change(session, question, wanted)
     if question.goal != DEFAULT_GOAL and not question.classes.are_two:
         raise UserError("Finding every match needs a question with two classes.")
 
@@ -98,7 +106,9 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     question.answers_needed = settings.answers_needed or question.answers_needed
     question.overlap = question.overlap if settings.overlap is None else settings.overlap
     if (question.answers_needed, question.overlap) != before:
-        labels.settle(session, question, revision, Origin.SEARCHED, None)
+        voted = select(Vote.position).filter_by(question_id=question.id).distinct()
+        for batch in documents.batches(session.scalars(voted).all()):
+            labels.settle(session, question, revision, batch)
 
 
 def of_project(session: Session, project: Project) -> list[Question]:
@@ -117,24 +127,3 @@ def _one_of(name: str | None, known: Sequence[str], what: str) -> str:
     if name is None or name not in known:
         raise UserError(f"The {what} must be one of {', '.join(known)}.")
     return name
-
-
-def _class_names(session: Session, question: Question, typed: Sequence[str]) -> list[str]:
-    """A class is known by its place in the list, so one with answers cannot be moved."""
-    names = [typed_text.free_text(name, "A class's name", 100) for name in typed] or YES_AND_NO
-    folded = [name.casefold() for name in names]
-    if not all(names) or len(set(folded)) < len(names):
-        raise UserError("Each class needs a name of its own.")
-    if not 2 <= len(names) <= MOST_CLASSES:
-        raise UserError(f"A question has 2 to {MOST_CLASSES} classes.")
-    answers = select(Answer).filter_by(question_id=question.id)
-    removed = list(question.classes.names)[len(names) :]
-    if removed and session.scalar(select(answers.where(Answer.value.in_(removed)).exists())):
-        raise UserError("Only the last classes can be removed, and only if nobody has chosen them.")
-    earlier = [name.casefold() for name in question.class_names]
-    has_moved = any(
-        name in earlier and earlier.index(name) != place for place, name in enumerate(folded)
-    )
-    if has_moved and session.scalar(select(answers.exists())):
-        raise UserError("Classes keep their order, or earlier answers would change their meaning.")
-    return list(names)

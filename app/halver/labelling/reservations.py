@@ -26,6 +26,7 @@ class Hold(NamedTuple):
 
 class Ended(NamedTuple):
     origin: Origin
+    picked_at: int | None
     created_at: datetime
 
 
@@ -44,7 +45,7 @@ _ADD = insert(Reservation)
 _END = (
     delete(Reservation)
     .where(_OF_QUESTION, _AT, _BY)
-    .returning(Reservation.origin, Reservation.created_at)
+    .returning(Reservation.origin, Reservation.picked_at, Reservation.created_at)
 )
 
 _COPIES = select(Document.position).filter_by(
@@ -67,6 +68,7 @@ def reserve(
     position: int,
     origin: Origin,
     labels_used: int,
+    picked_at: int | None,
 ) -> Hold | None:
     """None where the document is taken or done, or the user holds another."""
     wanted = {"question": question.id, "at": position, "user": user.id}
@@ -75,7 +77,8 @@ def reserve(
     if is_taken or not needs_answer(session, question, position):
         return None
     hold, expiry = Hold(position, user.id, origin, labels_used), now() + RESERVED_FOR
-    direct.run(session, _ADD, question_id=question.id, expires_at=expiry, **hold._asdict())
+    more = {"question_id": question.id, "expires_at": expiry, "picked_at": picked_at}
+    direct.run(session, _ADD, **more, **hold._asdict())
     return hold
 
 

@@ -3,10 +3,15 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from halver.store.base import Base, now
+from halver.store.projects import Role
+
+# As text, since SQLite uses a partial index only where the query spells its condition out.
+IS_DECISION = text("kind = 'decision'")
+_IS_DECIDED = text("decision_id IS NOT NULL")
 
 
 def _question_key() -> ForeignKey:
@@ -39,16 +44,30 @@ class Answer(Base):
     """One act of one person. Rows are only ever added."""
 
     __tablename__ = "answers"
-    __table_args__ = (Index(None, "question_id", "position"),)
+    __table_args__ = (
+        Index(None, "question_id", "position"),
+        Index(
+            "ix_answers_decisions",
+            "question_id",
+            "user_id",
+            "id",
+            sqlite_where=IS_DECISION,
+            postgresql_where=IS_DECISION,
+        ),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     question_id: Mapped[int] = mapped_column(_question_key())
     position: Mapped[int]
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     """None for a label that came in a file."""
+    role: Mapped[Role | None]
+    """The person's role at the time, where it is known."""
     kind: Mapped[Kind]
     value: Mapped[str | None]
     origin: Mapped[Origin]
+    picked_at: Mapped[int | None]
+    """The question's revision when the document was handed out."""
     replaces: Mapped[int | None]
     """The same person's answer that this one corrects or undoes."""
     note: Mapped[str] = mapped_column(default="")
@@ -74,6 +93,9 @@ class Vote(Base):
 
     answer: Mapped[Answer] = relationship(lazy="joined", innerjoin=True)
 
+    def stand_for(self, answer: Answer) -> None:
+        self.answer, self.kind, self.value = answer, answer.kind, answer.value
+
 
 class LabelState(StrEnum):
     OPEN = "open"
@@ -90,6 +112,13 @@ class Label(Base):
     __table_args__ = (
         Index(None, "question_id", "revision"),
         Index(None, "question_id", "state", "value"),
+        Index(
+            "ix_labels_decided",
+            "question_id",
+            "decision_id",
+            sqlite_where=_IS_DECIDED,
+            postgresql_where=_IS_DECIDED,
+        ),
     )
 
     question_id: Mapped[int] = mapped_column(_question_key(), primary_key=True)
@@ -97,7 +126,11 @@ class Label(Base):
     state: Mapped[LabelState]
     value: Mapped[str | None]
     """None while the label is open or disputed."""
+    decision_id: Mapped[int | None]
+    """The lead's decision that settles it."""
     origin: Mapped[Origin]
+    picked_at: Mapped[int | None]
+    """Like `origin`, that of the first answer."""
     since: Mapped[int]
     """The question's revision when the document was first answered. It orders the labels."""
     revision: Mapped[int]
@@ -113,6 +146,7 @@ class Reservation(Base):
     position: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     origin: Mapped[Origin]
+    picked_at: Mapped[int | None]
     labels_used: Mapped[int]
     created_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime]

@@ -1,4 +1,4 @@
-"""A question's classes. An answer stores a class's value, so a class can be renamed freely."""
+"""A question's classes. An answer stores a class's value, which stays when the class is renamed."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,8 +7,9 @@ YES_AND_NO = ["Yes", "No"]
 
 
 class Classes:
-    def __init__(self, names: Sequence[str]) -> None:
-        values = [YES, NO, *map(str, range(2, len(names)))]
+    def __init__(self, names: Sequence[str], values: Sequence[str] | None = None) -> None:
+        """Without `values`, the classes are numbered 1, 0, 2, 3 and so on."""
+        values = values or [YES, NO, *map(str, range(2, len(names)))]
         self.names = dict(zip(values, names, strict=True))
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
@@ -19,6 +20,7 @@ class Classes:
 
     @property
     def are_two(self) -> bool:
+        """Their values are then always `YES` and `NO`, in that order."""
         return len(self.names) == 2
 
     def exported(self, value: str) -> str:

@@ -60,6 +60,10 @@ class Question(Base):
     keywords: Mapped[str] = mapped_column(default="")
     guidelines: Mapped[str] = mapped_column(default="")
     class_names: Mapped[list[str]] = mapped_column(JSON, default=lambda: list(YES_AND_NO))
+    class_values: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    """One for each name. None where the classes are numbered by their order."""
+    next_class_value: Mapped[int | None]
+    """So that a removed class's value is not given to another."""
     strategy: Mapped[str]
     goal: Mapped[str]
     answers_needed: Mapped[int] = mapped_column(default=1)
@@ -74,4 +78,4 @@ class Question(Base):
 
     @property
     def classes(self) -> Classes:
-        return Classes(self.class_names)
+        return Classes(self.class_names, self.class_values)

@@ -2,6 +2,7 @@
 
 from filelock import FileLock
 from sqlalchemy import inspect, text
+from sqlalchemy.orm import Session
 
 from halver.errors import UserError
 from halver.resources import MIGRATIONS
@@ -14,6 +15,16 @@ def open_database(settings: Settings) -> Database:
     with FileLock(settings.folder("locks") / "migration"):
         _migrate(database)
     return database
+
+
+def upgrade_rows(session: Session, written_at: str, project_id: int | None) -> None:
+    """Rewrite rows that came in from an earlier schema, as the migrations since then would have."""
+    from alembic.script import ScriptDirectory
+
+    later = ScriptDirectory(MIGRATIONS).iterate_revisions("head", written_at)
+    for migration in reversed(list(later)):
+        if hasattr(migration.module, "upgrade_rows"):
+            migration.module.upgrade_rows(session.connection(), project_id)
 
 
 def _migrate(database: Database) -> None:

@@ -13,7 +13,7 @@ from halver.labelling.exporting import Export
 from halver.learning.goals import GOALS
 from halver.learning.strategies import STRATEGIES
 from halver.resources import TEMPLATES
-from halver.web import excerpts, markdown
+from halver.web import excerpts, markdown, stale_forms
 from halver.web.site import site_of
 
 _NUMBER_KEYS = 9
@@ -30,6 +30,7 @@ _templates.globals |= {"goals": GOALS, "strategies": STRATEGIES, "writers": WRIT
 _templates.filters |= {
     "markdown": markdown.to_html,
     "cell": cell_text,
+    "digest": stale_forms.digest,
     "excerpt": excerpts.excerpt,
     "highlight": excerpts.highlight,
     "with_pulls": excerpts.with_pulls,

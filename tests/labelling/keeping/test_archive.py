@@ -8,7 +8,7 @@ from sqlalchemy import Integer, func, select
 
 from halver.errors import ConflictError, ForbiddenError, UserError
 from halver.exchange.options import ReadOptions
-from halver.labelling import access, accounts, answers, projects, search
+from halver.labelling import access, accounts, decisions, projects, search
 from halver.labelling.importing.opened import open_file
 from halver.labelling.keeping import archive, tables
 from halver.labelling.keeping.unarchive import unarchive
@@ -87,7 +87,7 @@ def test_settling_again_keeps_corrections_decisions_and_disputes(study, moved):
         study.answer(position, "0", user)
     question = study.question
     with study.database.write() as session:
-        answers.decide(session, question, lead, 2, "0")
+        decisions.decide(session, question, lead, 2, "0")
     unarchive(moved.workspace, packed(study), None)
     moved.configure(answers_needed=2)
     moved.configure(answers_needed=1)
@@ -125,7 +125,7 @@ def test_an_archive_holds_no_secret_and_gives_nobody_access(busy_study):
 
 
 DAMAGE = [
-    ("manifest.json", '"version": 1', '"version": 2', "newer Halver"),
+    ("manifest.json", '"version": 2', '"version": 3', "newer Halver"),
     ("manifest.json", '"votes": ', '"members": 0, "votes": ', "no archive may hold"),
     ("manifest.json", "halver-project", "halver-backup", "halver restore"),
     ("manifest.json", '"labels": 4', '"labels": 5', "stated number"),
@@ -135,6 +135,7 @@ DAMAGE = [
     ("tables/documents.jsonl", '"text": "', '"text": "\\u0000', "“text” is not valid"),
     ("tables/questions.jsonl", '"goal": "', '"goal": "no ', "goal"),
     ("tables/questions.jsonl", '["Yes", "No"]', '{"a": 1}', "class_names"),
+    ("tables/questions.jsonl", '"class_values": null', '"class_values": ["0", "1"]', "values"),
     ("tables/answers.jsonl", '"value": "1"', '"value": "7"', "no such class"),
     ("tables/answers.jsonl", '"position": 1', '"position": 99', "no such document"),
     ("tables/votes.jsonl", '"answer_id": ', '"answer_id": 9', "missing"),

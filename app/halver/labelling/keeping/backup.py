@@ -41,6 +41,7 @@ def restore(workspace: Workspace, path: Path) -> dict[str, int]:
             if not workspace.database.is_sqlite and (ids := table.autoincrement_column) is not None:
                 sequence = func.pg_get_serial_sequence(table.name, ids.name)
                 session.execute(select(func.setval(sequence, func.max(ids))))
+        backup.upgrade(session, None)
     return backup.manifest.tables
 
 

@@ -18,9 +18,12 @@ from sqlalchemy.orm import Session
 from halver.errors import UserError
 from halver.labelling.keeping import values
 from halver.labelling.workspace import Workspace
+from halver.store import schema
 from halver.store.base import Base, now
 
-VERSION = 1
+VERSION = 2
+EARLIER_SCHEMAS = {1: "0002"}
+"""The migration that each earlier version was written at."""
 MOST_UNPACKED_BYTES = 64 * 1024**3
 
 _MANIFEST = "manifest.json"
@@ -74,6 +77,11 @@ def pack(workspace: Workspace, kind: Kind, queries: Mapping[str, Select[Any]]) -
 class Container:
     def __init__(self, packed: zipfile.ZipFile, manifest: Manifest) -> None:
         self._packed, self.manifest = packed, manifest
+
+    def upgrade(self, session: Session, project_id: int | None) -> None:
+        """Bring the rows up to date, once they are all in the database."""
+        if written_at := EARLIER_SCHEMAS.get(self.manifest.version):
+            schema.upgrade_rows(session, written_at, project_id)
 
     def rows(
         self, table: Table, check: Callable[[dict[str, Any]], None] | None = None

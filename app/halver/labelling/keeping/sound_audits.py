@@ -81,6 +81,8 @@ def _snapshot(row: Row, classes: Classes) -> Snapshot:
         require(np.shape(array) == (length,) and array.dtype.kind == kind, fault)
     require(np.array_equal(rows, np.intersect1d(rows, np.arange(size))), fault)
     require(bool(np.isin(snapshot.strata, np.arange(size)).all()), fault)
-    require(bool(np.isin(snapshot.codes[snapshot.covered], np.arange(len(classes))).all()), fault)
+    require(
+        bool(np.isin(snapshot.codes[snapshot.covered], [*map(int, classes.names)]).all()), fault
+    )
     require(bool(np.isfinite(snapshot.scores[rows]).all()), fault)
     return snapshot

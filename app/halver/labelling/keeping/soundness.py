@@ -68,13 +68,22 @@ class Soundness:
         require(row["strategy"] in STRATEGIES, "its strategy is unknown")
         most = questions.MOST_CLASSES if row["goal"] == DEFAULT_GOAL else 2
         require(2 <= len(set(names)) == len(names) <= most, "its classes are not valid")
+        classes = Classes(names, row["class_values"])
+        numbers = [int(value) for value in classes.names]
+        in_range = range(row["next_class_value"] or len(names))
+        require(
+            [str(number) for number in numbers if number in in_range] == list(classes.names)
+            and len(classes) == len(names)
+            and (numbers == [1, 0] or not classes.are_two),
+            "its classes' values are not valid",
+        )
         questions.QuestionSettings(answers_needed=row["answers_needed"], overlap=row["overlap"])
         try:
             row["row_filter"] = filters.checked(row["row_filter"], self._columns)
         except UserError:
             raise ValueError("its filter is not valid") from None
         self._export_columns.update(columns)
-        self._questions[row["id"]] = Classes(names), row["revision"]
+        self._questions[row["id"]] = classes, row["revision"]
 
     def _answer(self, row: Row) -> None:
         classes = self._classes_of(row)

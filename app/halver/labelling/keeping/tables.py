@@ -21,7 +21,7 @@ NOT_ARCHIVED = {
 # Caches are kept under these names, so a project that comes back gets new ones.
 NEVER_KEPT = {"projects.cache_key", "projects.corpus_version", "projects.problem"}
 NOT_ARCHIVED_COLUMNS = NEVER_KEPT | {"projects.deleted_at", "documents.copy_of"}
-UNDECLARED_KEYS = {"answers.replaces": "answers"}
+UNDECLARED_KEYS = {"answers.replaces": "answers", "labels.decision_id": "answers"}
 """Columns that hold another row's id without a foreign key, with that row's table."""
 
 ENDED = (ImportState.DONE, ImportState.FAILED)

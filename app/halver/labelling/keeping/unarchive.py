@@ -58,6 +58,7 @@ def unarchive(
                 unpacking.add_people(same_people)
                 unpacking.add_tables()
                 with database.write() as session:
+                    archive.upgrade(session, project.id)
                     return _publish(session, project.id, given, wanted, lead)
             except BaseException:  # Ctrl-C too, or the new accounts would stay
                 deleting.erase(workspace, project)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from halver.exchange.export_table import ExportTable
 from halver.exchange.writers import WRITERS
 from halver.labelling import answers, corpus, hand_out, predictions, questions
+from halver.labelling.answers import Given
 from halver.labelling.hand_out import NoTask
 from halver.labelling.questions import QuestionSettings
 from halver.store.answers import Kind
@@ -109,7 +110,9 @@ def put_label(
     with site.database.write() as session:
         document = corpus.with_id(session, asked.project, halver_id)
         value = answers.written_value(asked, given.label)
-        answers.give(session, asked, user, document.position, Kind.LABEL, value, note=given.note)
+        answers.give(
+            session, asked, user, Given(document.position, Kind.LABEL, value, note=given.note)
+        )
 
 
 @router.put("/{question}/skips/{id:path}", status_code=204)
@@ -117,7 +120,7 @@ def skip(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _Docume
     """You are not handed this document again. It replaces any label that you gave it."""
     with site.database.write() as session:
         document = corpus.with_id(session, asked.project, halver_id)
-        answers.give(session, asked, user, document.position, Kind.SKIP)
+        answers.give(session, asked, user, Given(document.position, Kind.SKIP))
 
 
 @router.put("/{question}/unsure/{id:path}", status_code=204)
@@ -125,7 +128,7 @@ def unsure(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _Docu
     """Leaves the document to a lead. It replaces any label that you gave it."""
     with site.database.write() as session:
         document = corpus.with_id(session, asked.project, halver_id)
-        answers.give(session, asked, user, document.position, Kind.UNSURE)
+        answers.give(session, asked, user, Given(document.position, Kind.UNSURE))
 
 
 @router.get("/{question}/predictions", response_class=StreamingResponse)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from halver.labelling import answers, corpus, history, reservations, row_filters, search
+from halver.labelling import answers, corpus, history, reservations, row_filters, search, undo
 from halver.store import filters
 from halver.web.pages.answer_form import AnswerForm, kind_and_value
 from halver.web.pages.dependencies import Me, MemberQuestion, RowId
@@ -15,6 +15,7 @@ from halver.web.site import ThisSite
 router = APIRouter(prefix="/questions/{question_id}")
 
 _PAGE = 20
+_Query = Annotated[str, Query(max_length=500)]
 _Count = Annotated[int, Query(ge=0, lt=2**31)]
 
 
@@ -25,7 +26,7 @@ def search_page(
     user: Me,
     question: MemberQuestion,
     sent: FilterForm,
-    q: Annotated[str, Query(max_length=500)] = "",
+    q: _Query = "",
     start: _Count = 0,
 ) -> Response:
     project = question.project
@@ -36,7 +37,7 @@ def search_page(
         part = slice(start, start + _PAGE)
         (page, is_cut_short), total = search.browse(session, project, q, among, part)
         shown = {d.position: corpus.shown_cells(session, project, d) for d in page}
-        entries = history.with_votes(session, question, user, page)
+        entries = history.entries(session, question, user, page, request.state.is_lead)
     return render(
         request,
         "search.html",
@@ -84,23 +85,32 @@ def document_page(
 ) -> Response:
     with site.database.read() as session:
         document = corpus.at(session, question.project, position)
-        [entry] = history.with_votes(session, question, user, [document])
+        [entry] = history.entries(session, question, user, [document], request.state.is_lead)
     return render(request, "document.html", question=question, entry=entry)
+
+
+@router.get("/documents/{position}/text")
+def whole_text(
+    request: Request, site: ThisSite, question: MemberQuestion, position: RowId, q: _Query = ""
+) -> Response:
+    with site.database.read() as session:
+        text = corpus.at(session, question.project, position).text
+    return render(request, "parts/whole_text.html", text=text, words=search.query_words(q))
 
 
 @router.post("/answers")
 def answer(
     request: Request, site: ThisSite, user: Me, question: MemberQuestion, form: AnswerForm
 ) -> Response:
-    was_stale = False
+    problem = ""
     with site.database.write() as session:
         try:
             form.store(session, question, user)
-        except answers.AlreadyAnsweredError:
-            was_stale = True
+        except answers.StaleAnswerError as error:
+            problem = str(error)
         reservations.release(session, question, user)  # so that the next pick knows this answer
         document = corpus.at(session, question.project, form.position)
-        [entry] = history.with_votes(session, question, user, [document])
-    return render(
-        request, "parts/entry_answer.html", question=question, entry=entry, was_stale=was_stale
-    )
+        [entry] = history.entries(session, question, user, [document], request.state.is_lead)
+        last_act = undo.latest_id(session, question.project, user)
+    context = {"entry": entry, "problem": problem, "beside": form.beside, "last_act": last_act}
+    return render(request, "parts/entry_saved.html", question=question, **context)

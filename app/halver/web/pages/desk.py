@@ -9,14 +9,18 @@ from halver.labelling import (
     corpus,
     hand_out,
     history,
+    other_questions,
     progress,
     readiness,
-    reservations,
+    undo,
     why,
 )
 from halver.labelling.audits import sample
 from halver.labelling.hand_out import Task
+from halver.labelling.history import Entry
+from halver.store.answers import Answer, Kind
 from halver.store.imports import Import
+from halver.store.projects import Question
 from halver.web.pages.answer_form import AnswerForm
 from halver.web.pages.dependencies import Me, MemberQuestion, RowId
 from halver.web.rendering import is_htmx, render
@@ -38,30 +42,31 @@ class _Desk:
         shows_why: bool,
         notice: str = "",
         is_warning: bool = False,
-        position: int | None = None,
+        undone: Answer | None = None,
     ) -> Response:
-        """Show the document at `position`, or else the user's next."""
+        """Show the user's next document, or that of the answer that they have just taken back."""
         workspace, user, question = self.site.workspace, self.user, self.question
-        task = hand_out.next_task(workspace, question, user) if position is None else None
-        document = task.document if isinstance(task, Task) else None
+        project, is_lead = question.project, self.request.state.is_lead
+        task = None if undone else hand_out.next_task(workspace, question, user)
+        entry = Entry(task.document, None) if isinstance(task, Task) else None
         with workspace.database.read() as session:
-            if position is not None:
-                document = corpus.at(session, question.project, position)
-            entries = (
-                history.in_every_question(session, question.project, user, document)
-                if document
-                else []
-            )
+            if undone:
+                again = corpus.at(session, project, undone.position)
+                [entry] = history.entries(session, question, user, [again], is_lead)
+            document = entry.document if entry else None
             context: dict[str, Any] = {
-                "entry": next((entry for asked, entry in entries if asked.id == question.id), None),
-                "other_questions": [pair for pair in entries if pair[0].id != question.id],
-                "shown": corpus.shown_cells(session, question.project, document)
-                if document
-                else {},
+                "entry": entry,
+                "note": undone.note if undone else "",
                 "recent": history.latest(session, question, user, _RECENT),
+                "last_act": undo.latest_id(session, project, user),
                 "mine": progress.own_tally(session, question, user),
                 "audit": sample.progress(session, question),
             }
+            if document:
+                context["shown"] = corpus.shown_cells(session, project, document)
+                context["others"] = other_questions.about(
+                    session, question, user, document, is_lead
+                )
         if (audit := context["audit"]) and audit[0] < audit[1]:
             shows_why = False  # an audit's answers must not lean on the model
         return render(
@@ -95,27 +100,42 @@ def answer(desk: Desk, form: AnswerForm) -> Response:
     try:
         with desk.site.database.write() as session:
             form.store(session, desk.question, desk.user)
-    except answers.AlreadyAnsweredError as error:
+    except answers.StaleAnswerError as error:
         return desk.draw(form.why, str(error), is_warning=True)
     return desk.draw(form.why)
 
 
 @router.post("/undo")
-def undo(
-    desk: Desk, answer_id: Annotated[int, Form(ge=0, lt=2**31)], shows_why: _ShowsWhy = False
+def take_back(
+    desk: Desk,
+    last_act: Annotated[int, Form(ge=0, lt=2**31)],
+    unsaved: Annotated[int | None, Form(description="The position of a failed answer.")] = None,
+    shows_why: _ShowsWhy = False,
 ) -> Response:
+    user, question = desk.user, desk.question
     with desk.site.database.write() as session:
-        position = answers.undo(session, desk.question, desk.user, answer_id)
-    if position is None:
-        return desk.draw(shows_why, "That answer was already changed or undone.")
-    return desk.draw(shows_why, "Undone.", position=position)
+        latest = undo.latest_id(session, question.project, user)
+        if unsaved is not None:  # it may have been stored, with only the reply lost
+            is_stored = latest > last_act and session.get_one(Answer, latest).position == unsaved
+            last_act = latest if is_stored else 0
+        undone = undo.undo(session, question, user, last_act)
+        if undone:
+            asked = session.get_one(Question, undone.question_id)
+            document = corpus.at(session, question.project, undone.position)
+    if undone is None and unsaved is None:
+        changed = "Nothing was undone, since you have answered or undone something meanwhile."
+        return desk.draw(shows_why, changed if last_act or latest else "There is nothing to undo.")
+    if undone is None or (asked.id == question.id and undone.kind is not Kind.DECISION):
+        return desk.draw(shows_why, "Undone.", undone=undone)
+    act = "decision on" if undone.kind is Kind.DECISION else "answer to"
+    what = f"your {act} “{asked.prompt or asked.key}” for document {document.halver_id}"
+    return desk.draw(shows_why, f"Undone: {what}.")
 
 
 @router.post("/unskip")
 def bring_back_skipped(desk: Desk) -> Response:
     with desk.site.database.write() as session:
-        answers.bring_back_skipped(session, desk.question, desk.user)
-        reservations.release(session, desk.question, desk.user)
+        undo.bring_back_skipped(session, desk.question, desk.user)
     return desk.draw(False)
 
 

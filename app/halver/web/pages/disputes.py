@@ -4,7 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from halver.labelling import answers, disputes, progress
+from halver.labelling import decisions, disputes, labels, progress
+from halver.labelling.answers import StaleAnswerError
+from halver.web.pages.answer_form import check_classes
 from halver.web.pages.dependencies import LeadQuestion, Me, RowId
 from halver.web.rendering import render
 from halver.web.site import ThisSite
@@ -12,6 +14,7 @@ from halver.web.site import ThisSite
 router = APIRouter(prefix="/questions/{question_id}/disputes")
 
 _PAGE = 20
+_Count = Annotated[int, Query(ge=0, lt=2**31)]
 
 
 @router.get("")
@@ -20,18 +23,22 @@ def show(
     site: ThisSite,
     question: LeadQuestion,
     decided: bool = False,
-    start: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    start: _Count = 0,
+    after: _Count | None = None,
 ) -> Response:
-    listing = disputes.decided_ones if decided else disputes.open_ones
     with site.database.read() as session:
-        found = listing(session, question, start, _PAGE + 1)
+        if decided:
+            found = disputes.decided_ones(session, question, start, _PAGE + 1)
+        else:
+            found = disputes.open_ones(session, question, after, _PAGE + 1)
         tally = progress.tally(session, question)
     return render(
         request,
         "disputes.html",
         question=question,
         disputes=found[:_PAGE],
-        next_start=start + _PAGE if len(found) > _PAGE else None,
+        has_more=len(found) > _PAGE,
+        start=start,
         decided=decided,
         tally=tally,
     )
@@ -45,8 +52,20 @@ def decide(
     question: LeadQuestion,
     position: RowId,
     value: Annotated[str, Form()],
+    seen: Annotated[int, Form()] = 0,
+    classes: Annotated[str, Form()] = "",
 ) -> Response:
+    problem = ""
     with site.database.write() as session:
-        answers.decide(session, question, lead, position, value)
-        [dispute] = disputes.at(session, question, [position])
-    return render(request, "parts/decision.html", question=question, dispute=dispute)
+        labels.lock(session, question)
+        try:
+            check_classes(question, classes)
+            if not decisions.decide(session, question, lead, position, value, seen):
+                problem = "This was decided after you opened the page. Choose again to change it."
+        except StaleAnswerError as error:
+            problem = str(error)
+        [(document, _, decision)] = disputes.at(session, question, [position])
+        tally = progress.tally(session, question)
+    context = {"document": document, "decision": decision, "problem": problem, "tally": tally}
+    context["counts"] = "/disputes" in request.headers.get("hx-current-url", "")
+    return render(request, "parts/decision_saved.html", question=question, **context)

@@ -4,33 +4,41 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from halver.labelling import questions, readiness
+from halver.labelling import class_changes, questions, readiness
 from halver.labelling.questions import QuestionSettings
 from halver.store.projects import Project, Question
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import redirect, render
 from halver.web.site import ThisSite
+from halver.web.stale_forms import Seen, refuse_if_changed
 
 router = APIRouter(prefix="/questions/{question_id}")
 
 _Text = Annotated[str, Form()]
+_FIELDS = ("prompt", "keywords", "guidelines", "goal", "strategy")
 
 
 def _lines(typed: str) -> list[str]:
     return [line for line in typed.splitlines() if line.strip()]
 
 
+def _shown(question: Question) -> object:
+    return [getattr(question, name) for name in _FIELDS], question.classes.names
+
+
 @router.get("/settings")
 def show(request: Request, site: ThisSite, question: LeadQuestion, saved: bool = False) -> Response:
     features = readiness.of_features(site.workspace, question.project)
-    return render(request, "settings.html", question=question, features=features, saved=saved)
+    context = {"features": features, "saved": saved, "shown": _shown(question)}
+    return render(request, "settings.html", question=question, **context)
 
 
 @router.post("/settings")
 def save(
     request: Request,
     site: ThisSite,
-    question: LeadQuestion,
+    asked: LeadQuestion,
+    seen: Seen = "",
     prompt: _Text = "",
     keywords: _Text = "",
     guidelines: _Text = "",
@@ -38,17 +46,24 @@ def save(
     strategy: Annotated[str | None, Form()] = None,
     class_name: Annotated[list[str] | None, Form()] = None,
     more_classes: _Text = "",
+    confirmed: Annotated[bool, Form()] = False,
 ) -> Response:
-    settings = QuestionSettings(
-        prompt=prompt,
-        keywords=keywords,
-        guidelines=guidelines,
-        goal=goal,
-        strategy=None if strategy == question.strategy else strategy,  # a new goal brings its own
-        classes=_lines("\n".join([*(class_name or question.class_names), more_classes])),
-    )
     with site.database.write() as session:
-        questions.configure(session, session.get_one(Question, question.id), settings)
+        question = questions.locked(session, asked)
+        refuse_if_changed(seen, _shown(question))
+        fields = dict(zip(question.classes.names, class_name or question.class_names, strict=False))
+        wanted = class_changes.from_form(fields, _lines(more_classes))
+        if not confirmed and (renamed := class_changes.renamed(session, question, wanted)):
+            return render(request, "parts/confirm_renaming.html", renamed=renamed)
+        settings = QuestionSettings(
+            prompt=prompt,
+            keywords=keywords,
+            guidelines=guidelines,
+            goal=goal,
+            strategy=None if strategy == question.strategy else strategy,  # a goal brings its own
+        )
+        class_changes.change(session, question, wanted)
+        questions.configure(session, question, settings)
     return redirect(request, f"/questions/{question.id}/settings?saved=1")
 
 

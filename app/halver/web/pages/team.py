@@ -10,6 +10,7 @@ from halver.store.projects import Question, Role
 from halver.web.pages.dependencies import LeadQuestion, Me, RowId
 from halver.web.rendering import redirect, render
 from halver.web.site import Site, ThisSite
+from halver.web.stale_forms import Seen, refuse_if_changed
 
 router = APIRouter(prefix="/questions/{question_id}/team")
 
@@ -87,8 +88,16 @@ def set_overlap(
     question: LeadQuestion,
     answers_needed: Annotated[int, Form(ge=1, le=20)],
     percent: Annotated[float, Form(ge=0, le=100)],
+    seen: Seen = "",
+    confirmed: Annotated[bool, Form()] = False,
 ) -> Response:
     settings = QuestionSettings(answers_needed=answers_needed, overlap=percent / 100)
     with site.database.write() as session:
-        questions.configure(session, session.get_one(Question, question.id), settings)
+        question = questions.locked(session, question)
+        refuse_if_changed(seen, [question.answers_needed, question.overlap])
+        before, attempt = progress.tally(session, question).total, session.begin_nested()
+        questions.configure(session, question, settings)
+        if (lost := before - progress.tally(session, question).total) > 0 and not confirmed:
+            attempt.rollback()
+            return render(request, "parts/confirm_overlap.html", lost=lost)
     return redirect(request, f"/questions/{question.id}/team?saved=1")

@@ -1,0 +1,96 @@
+"""A lead's decisions, which settle a document whatever people have answered."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, select
+from sqlalchemy.orm import Session
+
+from halver.errors import NotFoundError, UserError
+from halver.labelling import labels
+from halver.store import direct, documents
+from halver.store.answers import OPINIONS, Answer, Kind, Label, Origin, Vote
+from halver.store.people import User
+from halver.store.projects import Question, Role
+
+
+class Decision(NamedTuple):
+    id: int
+    value: str
+    user_id: int | None
+    """None where a corrected file was imported by the command."""
+    user_name: str | None
+
+
+_STANDING = (
+    select(Label.position, Answer.id, Answer.value, Answer.user_id, User.name)
+    .join_from(Label, Answer, Answer.id == Label.decision_id)
+    .outerjoin(User)
+    .where(Label.question_id == bindparam("question"))
+    .where(Label.position.in_(bindparam("positions", expanding=True)))
+)
+
+
+def standing(
+    session: Session, question: Question, positions: Collection[int]
+) -> dict[int, Decision]:
+    rows = direct.run(session, _STANDING, question=question.id, positions=list(positions))
+    return {position: Decision(*rest) for position, *rest in rows}
+
+
+def own(session: Session, question: Question, lead: User, position: int) -> Decision | None:
+    decision = standing(session, question, [position]).get(position)
+    return decision if decision and decision.user_id == lead.id else None
+
+
+def decide(
+    session: Session,
+    question: Question,
+    lead: User,
+    position: int,
+    value: str,
+    seen: int | None = None,
+) -> bool:
+    """False, and nothing changes, if another decision has come since the one with the id `seen`."""
+    revision = labels.lock(session, question)
+    if value not in question.classes.names:
+        raise UserError("The decision must be one of the question's classes.")
+    if not 0 <= position < question.project.document_count:
+        raise NotFoundError("There is no such document.")
+    if earlier := standing(session, question, [position]).get(position):
+        if earlier.value == value:
+            return True
+        if seen not in (None, earlier.id):
+            return False
+    decision = Answer(question_id=question.id, position=position, user_id=lead.id, value=value)
+    decision.kind, decision.origin, decision.role = Kind.DECISION, Origin.SECOND_OPINION, Role.LEAD
+    session.add(decision)
+    labels.settle(session, question, revision, [position])
+    return True
+
+
+def correct_from_file(
+    session: Session, question: Question, values: Mapping[int, str], lead: User | None
+) -> int:
+    """Give these positions these labels, and count those that change.
+
+    Where people have answered or decided, the file's label is stored as a decision.
+    """
+    revision = labels.lock(session, question)
+    copies = documents.copies(session, question.project)
+    present = labels.shared_with_copies(session, question, copies)
+    changed = [position for position, value in values.items() if present.get(position) != value]
+    as_import = {"kind": Kind.LABEL, "user_id": None, "role": None}
+    as_decision = {"kind": Kind.DECISION, "user_id": lead and lead.id, "role": Role.LEAD}
+    voted = select(Vote.position).filter_by(question_id=question.id).where(Vote.kind.in_(OPINIONS))
+    for batch in documents.batches(changed):
+        answered = {*session.scalars(voted.where(Vote.position.in_(batch)))}
+        answered.update(standing(session, question, batch))
+        rows = [
+            {"question_id": question.id, "position": position, "value": values[position]}
+            | {"origin": Origin.IMPORTED, **(as_decision if position in answered else as_import)}
+            for position in batch
+        ]
+        session.connection().execute(insert(Answer), rows)
+        labels.settle(session, question, revision, batch)
+    return len(changed)
