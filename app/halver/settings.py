@@ -1,5 +1,6 @@
 """What the environment says about this installation."""
 
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -34,11 +35,36 @@ class Settings(BaseSettings):
         return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
 
     def folder(self, *names: str) -> Path:
-        """A folder inside the data folder. Only its owner can enter either."""
-        self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path = self.data_dir.joinpath(*names)
+        """A folder inside the data folder, which only its owner can enter.
+
+        A data folder that was there before keeps its mode, since it may hold other things too.
+        """
+        path = self.data_dir
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name in names:
+            path /= name
+            path.mkdir(mode=0o700, exist_ok=True)
+            _keep_others_out(path)
         return path
+
+
+def private_sqlite_file(path: Path) -> Path:
+    """Make the file, or an existing one and its logs, readable by their owner alone.
+
+    SQLite gives new logs the file's mode.
+    """
+    with suppress(FileExistsError):  # never opened, since closing it would drop SQLite's locks
+        path.resolve().touch(mode=0o600, exist_ok=False)
+    for ending in ("", "-wal", "-shm", "-journal"):
+        with suppress(FileNotFoundError):
+            _keep_others_out(Path(f"{path.resolve()}{ending}"))
+    return path
+
+
+def _keep_others_out(path: Path) -> None:
+    if (mode := path.stat().st_mode) & 0o077:
+        with suppress(PermissionError):  # another user's, or on a disk without modes
+            path.chmod(mode & 0o700)
 
 
 def load_settings() -> Settings:

@@ -11,6 +11,7 @@ from sqlalchemy import URL
 from halver.jobs.locks import is_held, remove_free
 from halver.jobs.workflows import VERSION
 from halver.labelling.workspace import Workspace
+from halver.settings import private_sqlite_file
 from halver.store.base import random_name
 
 _CONNECTIONS = 4
@@ -93,4 +94,5 @@ class Executor:
         if not database.is_sqlite:
             return database.engine.url
         # A file of its own, so that polling for jobs never holds up an answer.
-        return URL.create("sqlite", database=str(self._workspace.settings.folder() / "jobs.sqlite"))
+        path = private_sqlite_file(self._workspace.settings.folder() / "jobs.sqlite")
+        return URL.create("sqlite", database=str(path))

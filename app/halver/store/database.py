@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from halver import exact_json
 from halver.errors import UserError
-from halver.settings import Settings
+from halver.settings import Settings, private_sqlite_file
 from halver.store.write_turns import WriteTurns
 
 # A machine that vanishes closes no connection, and the system would wait for it for hours.
@@ -68,6 +68,7 @@ class Database:
         self._turns = WriteTurns(Path(str(url.database))) if self.is_sqlite else None
         self._bulk_writes = count(1)
         if self.is_sqlite:
+            private_sqlite_file(Path(str(url.database)))
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
 
