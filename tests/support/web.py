@@ -46,6 +46,9 @@ class Web:
         client.headers["X-CSRF-Token"] = re.search(r'"X-CSRF-Token": "(\w+)"', page)[1]
         return client
 
+    def requests_under_way(self):
+        return len(self._server.server_state.tasks)
+
     def close(self):
         for client in self._clients:
             client.close()

@@ -14,8 +14,8 @@ def team(study):
     return f"/questions/{study.add_texts(['some text']).question.id}/team"
 
 
-def invite(client, team, role="annotator"):
-    page = client.post(f"{team}/invitations", data={"role": role}).text
+def invite(client, team, role="annotator", **fields):
+    page = client.post(f"{team}/invitations", data={"role": role, **fields}).text
     return re.search(r"/join/\w+", page)[0]
 
 
@@ -74,3 +74,31 @@ def test_locking_a_lead_out_withdraws_their_invitations(study, web, team):
     link = invite(web.browser(lead), team, "lead")
     web.browser().post(f"/people/{lead.id}/lock-out")
     assert web.stranger().post(link, data=ACCOUNT).status_code == 404
+
+
+@pytest.mark.parametrize("role", [Role.ANNOTATOR, Role.LEAD])
+def test_a_removed_member_cannot_return_by_a_second_invitation(study, web, team, role):
+    member, lead = study.add_user("Former", role), web.browser()
+    client, accepted = web.browser(member), invite(lead, team)
+    unopened = invite(lead, team, meant_for="former")
+    for_another = invite(lead, team, meant_for="Someone")
+    assert client.post(f"{accepted}/as-me").status_code == 303
+    assert (client.get(team).status_code == 200) == (role is Role.LEAD)
+    lead.post(f"{team}/members/{member.id}/remove")
+    assert [client.post(f"{link}/as-me").status_code for link in (accepted, unopened)] == [404, 404]
+    assert web.stranger().get(for_another).status_code == 200
+
+
+def test_only_the_browser_that_joined_can_join_again(web, team):
+    link, newcomer, other = invite(web.browser(), team), web.stranger(), web.stranger()
+    for client in (newcomer, other):
+        client.get(link)
+    before = dict(newcomer.cookies)
+    newcomer.post(link, data=ACCOUNT)
+    newcomer.cookies = before  # as if the reply was lost
+    assert "some text" in newcomer.post(link, data=ACCOUNT, follow_redirects=True).text
+    assert [other.post(link, data=ACCOUNT).status_code, other.get(link).status_code] == [404, 404]
+
+    csrf = re.search(r'"X-CSRF-Token": "(\w+)"', newcomer.get("/account").text)[1]
+    newcomer.post("/account/sign-out", headers={"X-CSRF-Token": csrf})
+    assert newcomer.get(link).status_code == 404

@@ -1,9 +1,13 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import pytest
 from sqlalchemy import select
 
-from halver.labelling import credentials
+from halver.labelling import accounts, credentials, password_checks
 from halver.store.people import Credential, CredentialKind
+from tests.support.processes import eventually
 
 PASSWORD = "long enough"
 
@@ -81,3 +85,35 @@ def test_only_a_live_token_opens_the_api_and_only_its_hash_is_stored(study, web)
         assert token not in session.scalars(select(Credential.secret_hash)).all()
     browser.post(f"/account/revoke/{credentials.digest(token)}")
     assert status(token) == 401
+
+
+def test_a_new_password_works_at_once_after_too_many_wrong_ones(web):
+    for _ in range(password_checks.TRIES_PER_NAME):
+        sign_in(web, "forgotten")
+    assert sign_in(web, "forgotten")[1].status_code == 429
+    web.browser().post("/account/password", data={"new": PASSWORD})
+    assert is_in(sign_in(web, PASSWORD)[0])
+
+
+@pytest.mark.backend("sqlite")
+def test_sign_ins_take_turns_and_leave_the_threads_to_others(web, monkeypatch):
+    hashing, go_on = [], threading.Event()
+
+    def slowly(user, password):
+        hashing.append(password)
+        return not go_on.wait(60)
+
+    def try_name(number):
+        return web.stranger().post("/sign-in", data={"name": number, "password": "x"}).status_code
+
+    monkeypatch.setattr(accounts, "password_matches", slowly)
+    working = web.browser()
+    with ThreadPoolExecutor(50) as senders:  # the server has 40 threads
+        replies = senders.map(try_name, range(50))
+        try:
+            eventually(lambda: web.requests_under_way() == 50 and hashing)
+            assert is_in(working)
+            assert len(hashing) == 1
+        finally:
+            go_on.set()
+        assert set(replies) == {401}

@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.labelling import typed_text
-from halver.labelling.credentials import SignedIn
+from halver.labelling.credentials import SignedIn, digest
 from halver.store.invitations import Invitation
-from halver.store.people import Credential, CredentialKind, User
+from halver.store.people import Credential, CredentialKind, SignInAttempt, User
 
 MIN_PASSWORD_LENGTH = 8
 
@@ -78,9 +78,19 @@ def hash_password(password: str) -> str:
     return _hasher.hash(password)
 
 
-def set_password(session: Session, person: SignedIn, password_hash: str) -> None:
+def name_hash(name: str) -> str:
+    return digest(name.strip().casefold())
+
+
+def set_password(session: Session, user: User, password_hash: str) -> None:
+    """Wrong tries of an earlier password no longer count against the name."""
+    session.get_one(User, user.id).password_hash = password_hash
+    session.execute(delete(SignInAttempt).filter_by(name_hash=name_hash(user.name)))
+
+
+def change_password(session: Session, person: SignedIn, password_hash: str) -> None:
     """Also ends the user's other sessions and unused links."""
-    session.get_one(User, person.user.id).password_hash = password_hash
+    set_password(session, person.user, password_hash)
     session.get_one(Credential, person.credential.secret_hash).may_reset_password = False
     session.execute(
         delete(Credential).where(

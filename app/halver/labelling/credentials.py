@@ -39,13 +39,17 @@ def digest(secret: str) -> str:
 
 
 def issue(
-    session: Session, user_id: int, kind: CredentialKind, may_reset_password: bool = False
+    session: Session,
+    user_id: int,
+    kind: CredentialKind,
+    may_reset_password: bool = False,
+    secret: str | None = None,
 ) -> str:
     """A new secret, which cannot be shown again. A new link cancels the user's earlier ones."""
     session.execute(delete(Credential).where(Credential.expires_at < now()))
     if kind is CredentialKind.LINK:
         session.execute(delete(Credential).filter_by(user_id=user_id, kind=kind))
-    secret = secrets.token_hex(32)
+    secret = secret or secrets.token_hex(32)
     session.add(
         Credential(
             secret_hash=digest(secret),
@@ -67,12 +71,12 @@ def identify(session: Session, secret: str, kind: CredentialKind) -> SignedIn | 
     return next((SignedIn(*row) for row in found), None)
 
 
-def redeem_link(session: Session, secret: str) -> str | None:
-    """Use up a link, and start a session that may set a new password."""
+def redeem_link(session: Session, link: str, secret: str) -> bool:
+    """Use up a link to start a session that may set a new password. True if that session exists."""
     used = delete(Credential).where(_IS_SHOWN).returning(Credential.user_id)
-    if (user_id := session.scalar(used, _shown(secret, CredentialKind.LINK))) is None:
-        return None
-    return issue(session, user_id, CredentialKind.SESSION, may_reset_password=True)
+    if (user_id := session.scalar(used, _shown(link, CredentialKind.LINK))) is not None:
+        issue(session, user_id, CredentialKind.SESSION, may_reset_password=True, secret=secret)
+    return identify(session, secret, CredentialKind.SESSION) is not None
 
 
 def of_user(session: Session, user: User, kind: CredentialKind) -> list[Credential]:

@@ -55,12 +55,17 @@ def find(session: Session, secret: str, for_update: bool = False) -> Invitation:
 
 
 def accept(session: Session, secret: str, user: User) -> Project:
-    """It stays unused if it has nothing to give, as when its lead tries the link out."""
+    """Uses it up, even for a member, who could otherwise come back by it after being removed.
+
+    Only the lead who made it may try it out. It is withdrawn when they go.
+    """
     invitation = find(session, secret, for_update=True)
+    if invitation.invited_by == user.id:
+        return invitation.project
     member = session.get(Member, (invitation.project_id, user.id))
-    if not user.is_admin and (member is None or member.role not in (invitation.role, Role.LEAD)):
+    if not user.is_admin and (member is None or member.role is not Role.LEAD):
         session.merge(
             Member(project_id=invitation.project_id, user_id=user.id, role=invitation.role)
         )
-        session.delete(invitation)
+    session.delete(invitation)
     return invitation.project

@@ -15,6 +15,11 @@ def of_project(session: Session, project: Project) -> list[tuple[User, Role]]:
     return [(user, role) for user, role in session.execute(query.order_by(User.folded_name))]
 
 
+def first_project(session: Session, user: User) -> Project | None:
+    query = select(Project).join(Member).where(Member.user_id == user.id).order_by(Project.id)
+    return session.scalar(query.limit(1))
+
+
 def change_role(session: Session, project: Project, lead: User, user_id: int, role: Role) -> None:
     _other_member(session, project, lead, user_id).role = role
     if role is not Role.LEAD:
@@ -40,5 +45,8 @@ def _other_member(session: Session, project: Project, lead: User, user_id: int) 
 
 
 def _withdraw_invitations(session: Session, project: Project, user_id: int) -> None:
-    """Or a former lead could come back in through a link of their own."""
-    session.execute(delete(Invitation).filter_by(project_id=project.id, invited_by=user_id))
+    """Those that they made, and those that bear their name, or they could come back by one."""
+    name = session.get_one(User, user_id).folded_name
+    for invitation in session.scalars(select(Invitation).filter_by(project_id=project.id)):
+        if invitation.invited_by == user_id or invitation.meant_for.casefold() == name:
+            session.delete(invitation)

@@ -6,7 +6,6 @@ from sqlalchemy import delete, func, select
 
 from halver.errors import TooManyAttemptsError
 from halver.labelling import accounts
-from halver.labelling.credentials import digest
 from halver.store.base import now
 from halver.store.database import Database
 from halver.store.people import SignInAttempt, User
@@ -17,7 +16,7 @@ TRIES_PER_ADDRESS = 60
 
 
 def check(database: Database, name: str, password: str, address: str) -> User | None:
-    name_hash = digest(name.strip().casefold())
+    name_hash = accounts.name_hash(name)
     # Stored before it is counted, so that tries sent all at once see each other.
     with database.write() as session:
         session.execute(delete(SignInAttempt).where(SignInAttempt.created_at < now() - WINDOW))

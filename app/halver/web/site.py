@@ -1,10 +1,11 @@
 """The installation, and the address at which it is served."""
 
+import asyncio
 import hashlib
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, Response
 
 from halver.labelling.workspace import Workspace
 
@@ -26,6 +27,23 @@ class Site:
         )
         # Browsers share cookies between ports, so two installations need two names.
         self.cookie = f"halver_{hashlib.sha256(public_url.encode()).hexdigest()[:8]}"
+        self.password_turn = asyncio.Lock()
+
+    def set_cookie(
+        self, response: Response, name: str, value: str, seconds: int | None = None
+    ) -> None:
+        response.set_cookie(
+            name,
+            value,
+            max_age=seconds,
+            path=self.prefix or "/",
+            secure=self.is_secure,
+            httponly=True,
+            samesite="lax",
+        )
+
+    def is_api(self, path: str) -> bool:
+        return path.startswith(f"{self.prefix}/api/")
 
 
 def site_of(request: Request) -> Site:

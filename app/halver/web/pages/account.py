@@ -9,7 +9,7 @@ from halver.labelling import accounts, credentials
 from halver.labelling.credentials import SignedIn
 from halver.store.people import CredentialKind
 from halver.web.pages.dependencies import Person
-from halver.web.pages.sign_in import check_password
+from halver.web.pages.sign_in import HASHES_PASSWORDS, check_password
 from halver.web.rendering import redirect, render
 from halver.web.site import Site, ThisSite
 
@@ -36,7 +36,7 @@ def account(request: Request, site: ThisSite, person: Person, saved: bool = Fals
     return _page(request, site, person, saved)
 
 
-@router.post("/password")
+@router.post("/password", dependencies=HASHES_PASSWORDS)
 def change_password(
     request: Request,
     site: ThisSite,
@@ -48,7 +48,7 @@ def change_password(
         raise UserError("That is not your current password.")
     password_hash = accounts.hash_password(new)
     with site.database.write() as session:
-        accounts.set_password(session, person, password_hash)
+        accounts.change_password(session, person, password_hash)
     return redirect(request, "/account?saved=1")
 
 

@@ -5,13 +5,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from sqlalchemy.orm import Session
 
 from halver.errors import UserError
-from halver.labelling import accounts, credentials, invitations, questions
+from halver.labelling import accounts, credentials, invitations, members, questions
 from halver.store.people import CredentialKind
+from halver.store.projects import Project
 from halver.web.errors import SignedOutError
+from halver.web.pages import one_time_links
 from halver.web.pages.dependencies import Me, signed_in
-from halver.web.pages.sign_in import enter
+from halver.web.pages.sign_in import HASHES_PASSWORDS, enter
 from halver.web.rendering import redirect, render
 from halver.web.site import Site, ThisSite
 
@@ -20,9 +23,17 @@ public_router = APIRouter(prefix="/join/{secret}")
 
 
 def _page(request: Request, site: Site, secret: str, name: str = "", problem: str = "") -> Response:
+    """The invitation. A browser that has just joined by it is let in instead."""
+    session_secret = one_time_links.session_secret(request, site, secret)
     with site.database.read() as session:
+        joined = credentials.identify(session, session_secret, CredentialKind.SESSION)
+        if joined:
+            project = members.first_project(session, joined.user)
+            return enter(
+                request, site, session_secret, _start(session, project) if project else "/"
+            )
         invitation = invitations.find(session, secret)
-    return render(
+    page = render(
         request,
         "join.html",
         422 if problem else 200,
@@ -32,6 +43,11 @@ def _page(request: Request, site: Site, secret: str, name: str = "", problem: st
         problem=problem,
         shortest=accounts.MIN_PASSWORD_LENGTH,
     )
+    return one_time_links.with_key(request, site, page)
+
+
+def _start(session: Session, project: Project) -> str:
+    return f"/questions/{questions.of_project(session, project)[0].id}/label"
 
 
 @public_router.get("")
@@ -41,7 +57,7 @@ async def show(request: Request, site: ThisSite, secret: str) -> Response:
     return await run_in_threadpool(_page, request, site, secret)
 
 
-@public_router.post("")
+@public_router.post("", dependencies=HASHES_PASSWORDS)
 def with_new_account(
     request: Request,
     site: ThisSite,
@@ -49,22 +65,23 @@ def with_new_account(
     name: Annotated[str, Form()] = "",
     password: Annotated[str, Form()] = "",
 ) -> Response:
+    session_secret = one_time_links.session_secret(request, site, secret)
     try:
         with site.database.read() as session:  # before a stranger gets to try names or spend CPU
             invitations.find(session, secret)
         password_hash = accounts.hash_password(password)
         with site.database.write() as session:
             user = accounts.add(session, name)
-            user.password_hash = password_hash
-            first = questions.of_project(session, invitations.accept(session, secret, user))[0]
-            session_secret = credentials.issue(session, user.id, CredentialKind.SESSION)
+            accounts.set_password(session, user, password_hash)
+            start = _start(session, invitations.accept(session, secret, user))
+            credentials.issue(session, user.id, CredentialKind.SESSION, secret=session_secret)
     except UserError as error:
         return _page(request, site, secret, name, str(error))
-    return enter(request, site, session_secret, f"/questions/{first.id}/label")
+    return enter(request, site, session_secret, start)
 
 
 @router.post("/as-me")
 def with_this_account(request: Request, site: ThisSite, user: Me, secret: str) -> Response:
     with site.database.write() as session:
-        first = questions.of_project(session, invitations.accept(session, secret, user))[0]
-    return redirect(request, f"/questions/{first.id}/label")
+        start = _start(session, invitations.accept(session, secret, user))
+    return redirect(request, start)

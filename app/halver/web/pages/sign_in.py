@@ -1,12 +1,15 @@
 """Signing in, by password or by a one-time link."""
 
 import re
+from collections.abc import AsyncIterator
 from typing import Annotated
+from urllib.parse import quote
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
 from halver.labelling import credentials, password_checks
 from halver.store.people import CredentialKind, User
+from halver.web.pages import one_time_links
 from halver.web.pages.dependencies import session_of
 from halver.web.rendering import redirect, render
 from halver.web.site import Site, ThisSite
@@ -16,12 +19,21 @@ public_router = APIRouter(prefix="/sign-in")
 _OWN_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
 
 
+async def _password_turn(site: ThisSite) -> AsyncIterator[None]:
+    async with site.password_turn:
+        yield
+
+
+HASHES_PASSWORDS = [Depends(_password_turn, scope="function")]
+"""A hash takes 64 MB, so such requests go one at a time. Those that wait hold no thread."""
+
+
 @public_router.get("")
 def form(request: Request, wanted: Annotated[str, Query(alias="next")] = "") -> Response:
     return render(request, "sign_in.html", wanted=wanted, name="", problem=None)
 
 
-@public_router.post("")
+@public_router.post("", dependencies=HASHES_PASSWORDS)
 def by_password(
     request: Request,
     site: ThisSite,
@@ -39,9 +51,14 @@ def by_password(
 
 @public_router.get("/{link}")
 def by_link(request: Request, site: ThisSite, link: str) -> Response:
+    is_browser = "text/html" in request.headers.get("accept", "")
+    if is_browser and not one_time_links.key_of(request, site) and not request.url.query:
+        again = redirect(request, f"/sign-in/{quote(link)}?again")  # only once, if cookies are off
+        return one_time_links.with_key(request, site, again)
+    secret = one_time_links.session_secret(request, site, link)
     with site.database.write() as session:
-        secret = credentials.redeem_link(session, link)
-    if secret:
+        has_session = credentials.redeem_link(session, link, secret)
+    if has_session:
         return enter(request, site, secret, "/")
     if session_of(request, site):  # the browser opened it, and then the user clicked it too
         return redirect(request, "/")
@@ -62,13 +79,6 @@ def check_password(request: Request, site: Site, name: str, password: str) -> Us
 
 def enter(request: Request, site: Site, secret: str, path: str) -> Response:
     response = redirect(request, path)
-    response.set_cookie(
-        site.cookie,
-        secret,
-        max_age=int(credentials.LIFETIMES[CredentialKind.SESSION].total_seconds()),
-        path=site.prefix or "/",
-        secure=site.is_secure,
-        httponly=True,
-        samesite="lax",
-    )
+    lifetime = credentials.LIFETIMES[CredentialKind.SESSION]
+    site.set_cookie(response, site.cookie, secret, int(lifetime.total_seconds()))
     return response
