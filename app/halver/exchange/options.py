@@ -8,6 +8,7 @@ from typing import Self
 
 from halver.errors import UserError
 from halver.exchange.names import listing, quoted
+from halver.exchange.table import storable
 
 FORMATS = {
     "csv": "A table (CSV)",
@@ -66,7 +67,7 @@ class ReadOptions:
             format=form.get("format", "").strip().lower() or None,
             encoding=form.get("encoding", "").strip() or None,
             separator=separator and SEPARATORS.get(separator.lower(), separator),
-            sheet=form.get("sheet") or None,
+            sheet=storable(form.get("sheet", "")) or None,
             header_line=int(line) if line else None,
         )
 

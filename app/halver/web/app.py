@@ -8,6 +8,7 @@ from types import ModuleType
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from halver.labelling.workspace import Workspace
 from halver.resources import STATIC
@@ -18,7 +19,7 @@ from halver.web.pacing import Pacing
 from halver.web.pages.dependencies import signed_in
 from halver.web.site import Site
 
-_LARGEST_BODY = 1 << 20  # uploads raise it for their own route
+_LARGEST_BODY = 1 << 20  # uploads and `predict` raise it for their own routes
 
 
 def create_app(workspace: Workspace, public_url: str) -> FastAPI:
@@ -29,10 +30,10 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        max_body_size=_LARGEST_BODY,
     )
     app.state.site = site = Site(workspace, public_url)
     app.add_middleware(Pacing)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_LARGEST_BODY)
     app.add_middleware(Guard, site=site)
     errors.install(app)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -15,6 +15,7 @@ from halver.errors import (
     TooManyAttemptsError,
     UserError,
 )
+from halver.exchange.table import storable
 from halver.labelling import failures
 from halver.web.guard import SAFETY_HEADERS
 from halver.web.rendering import is_htmx, redirect, render
@@ -89,10 +90,11 @@ def _bug(request: Request, error: Exception) -> Response:
 
 
 def _is_api(request: Request) -> bool:
-    return bool(request.scope["path"].startswith(f"{site_of(request).prefix}/api/"))
+    return site_of(request).is_api(request.scope["path"])
 
 
 def _reply(request: Request, status: int, message: str) -> Response:
+    message = storable(message)  # it may quote half an emoji, which UTF-8 cannot hold
     if _is_api(request):
         return JSONResponse({"detail": message}, status)
     if is_htmx(request):

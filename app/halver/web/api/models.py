@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, ValidationError
 
+from halver.errors import UserError
 from halver.labelling import targets, text_models
 from halver.labelling.targets import TargetSettings
 from halver.web.api.dependencies import LeadQuestion
@@ -22,6 +24,13 @@ class NewTexts(BaseModel):
     texts: list[str] = Field(max_length=1000)
 
 
+_LARGEST_TEXTS = 64 << 20
+_BODY = {
+    "required": True,
+    "content": {"application/json": {"schema": NewTexts.model_json_schema()}},
+}
+
+
 class Predicted(BaseModel):
     label: str | None = Field(description="Null for an empty text.")
     score: float | None
@@ -31,11 +40,25 @@ class Predictions(BaseModel):
     predictions: list[Predicted]
 
 
-@router.post("/predict")
+async def _new_texts(request: Request, _: LeadQuestion) -> NewTexts:
+    """By hand, since FastAPI would take in a large body before checking who sent it."""
+    try:
+        return NewTexts.model_validate(await request.json())
+    except ValidationError as error:
+        faults = [fault | {"loc": ("body", *fault["loc"])} for fault in error.errors()]
+        raise RequestValidationError(faults) from None
+    except (ValueError, RecursionError):
+        raise UserError("The request is not valid JSON.") from None
+
+
+@router.post("/predict", max_body_size=_LARGEST_TEXTS, openapi_extra={"requestBody": _BODY})
 def predict(
-    site: ThisSite, asked: LeadQuestion, new: NewTexts, audit: _Audit = None
+    site: ThisSite,
+    asked: LeadQuestion,
+    new: Annotated[NewTexts, Depends(_new_texts)],
+    audit: _Audit = None,
 ) -> Predictions:
-    """Labels texts without adding them to the project."""
+    """Labels up to 1,000 texts, of 64 MB in all, without adding them to the project."""
     found = text_models.verdicts(text_models.of_question(site.workspace, asked, audit), new.texts)
     return Predictions(predictions=[Predicted(**verdict._asdict()) for verdict in found])
 
