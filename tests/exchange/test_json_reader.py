@@ -5,6 +5,7 @@ import pytest
 from halver.exchange.columns import ColumnChoice, choose_columns
 from halver.exchange.json_files.cursor import Cursor
 from halver.exchange.limits import MAX_NESTING
+from halver.exchange.table import cell_text
 
 RECORDS = [{"id": 12345678901234567890, "text": "é\n]"}, {"id": "007", "text": "b"}]
 
@@ -125,3 +126,8 @@ def test_texts_by_their_ids_are_not_one_document(values):
 def test_parts_that_wrap_documents_are_no_table_by_id(records, names):
     parts = [{"id": 1, "rows": RECORDS}, {"id": 2, "rows": [{"text": "t"}]}]
     assert records(json.dumps(dict(zip(names, parts, strict=True))), "a.json") == RECORDS
+
+
+def test_a_list_keeps_what_a_strict_streaming_parser_would_refuse_or_change(records):
+    (record,) = records('[{"text": "a\tb \\ud83d", "id": 1e-7, "score": NaN}]', "a.json")
+    assert list(map(cell_text, record.values())) == ["a\tb \ud83d", "1e-7", ""]

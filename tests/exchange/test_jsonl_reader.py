@@ -51,3 +51,8 @@ def test_fault_names_line_and_cause(refusal, line, start):
 def test_a_number_is_a_label_as_it_was_written(opened):
     table = opened('{"text": "a", "part": 1.10}\n{"text": "b", "part": [1.1]}', "a.jsonl")
     assert [label_text(row, "part") for row in table.rows()] == ["1.10", "1.1"]
+
+
+def test_a_number_with_its_own_spelling_is_a_number_in_excel(values, written):
+    table = values('{"text": "a", "price": 1.10}', "a.jsonl")
+    assert values(written("xlsx", table), "a.xlsx")[1] == ["a", "1.1"]

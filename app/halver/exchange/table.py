@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 from halver import exact_json
 
-Cell: TypeAlias = str | int | float | bool | list[Any] | dict[str, Any] | None
+Cell: TypeAlias = str | int | float | Decimal | bool | list[Any] | dict[str, Any] | None
 
 # Half of a broken emoji is valid in JSON and in Python, but not in UTF-8.
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -57,7 +58,7 @@ def cell_text(value: Cell) -> str:
     """A string as it is, nothing for a missing value, and any other value as JSON."""
     if isinstance(value, str):
         return value
-    return "" if value is None else exact_json.dumps(value, exact_json.UNESCAPED)
+    return "" if value is None else exact_json.dumps_unescaped(value)
 
 
 def is_blank(text: str) -> bool:

@@ -141,7 +141,7 @@ def _padded(date: str) -> str:
 def _plain(cell: object) -> str:
     if cell is None:
         return ""
-    text = cell if isinstance(cell, str) else exact_json.dumps(cell, exact_json.UNESCAPED)
+    text = cell if isinstance(cell, str) else exact_json.dumps_unescaped(cell)
     return text.strip().casefold()
 
 

@@ -1,4 +1,7 @@
-"""Step through JSON one value at a time, knowing the line, without holding the whole file."""
+"""Step through JSON one value at a time, knowing the line, without holding the whole file.
+
+ijson gives no lines, refuses Python's NaN, and turns half of an emoji into a question mark.
+"""
 
 import json
 import re

@@ -18,7 +18,7 @@ def jsonl_pieces(table: ExportTable) -> Iterator[bytes]:
 
 
 def json_line(value: Cell) -> str:
-    line = exact_json.dumps(value, exact_json.UNESCAPED)
+    line = exact_json.dumps_unescaped(value)
     if line.isascii():
         return line
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)

@@ -1,6 +1,7 @@
 """Write an Excel workbook in which every value keeps its type, and none is a formula."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
@@ -57,7 +58,7 @@ class _Sheets:
     def write(self, row: int, column: int, cell: Cell) -> None:
         if isinstance(cell, ValueText) and not isinstance(value := as_value(cell), str):
             self._documents.write(row, column, value, self._style(cell.number_format))
-        elif isinstance(cell, int | float) and abs(cell) < 10**KEPT_DIGITS:
+        elif isinstance(cell, int | float | Decimal) and abs(cell) < 10**KEPT_DIGITS:
             self._documents.write(row, column, cell)
         elif text := LONE_SURROGATE.sub("\ufffd", cell_text(cell)):
             if long_texts.needs_parts(text):

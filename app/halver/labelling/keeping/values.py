@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Mapping
 from datetime import datetime
+from decimal import Decimal
 from typing import Any, get_args, get_type_hints
 
 from pydantic import TypeAdapter
@@ -29,11 +30,11 @@ def _as_text(value: datetime | bytes) -> str:
     return value.isoformat() if isinstance(value, datetime) else base64.b64encode(value).decode()
 
 
-_ENCODER = json.JSONEncoder(default=_as_text)
+_dumps = exact_json.encoder(default=_as_text)
 
 
 def to_line(row: Mapping[Any, Any]) -> bytes:
-    return exact_json.dumps(dict(row), _ENCODER).encode() + b"\n"
+    return _dumps(dict(row)).encode() + b"\n"
 
 
 class RowReader:
@@ -83,7 +84,7 @@ class RowReader:
         return value
 
 
-def _finite(written: str) -> float:
+def _finite(written: str) -> float | Decimal:
     """Inside JSON, SQLite would store what Postgres refuses."""
     number = exact_json.number(written)
     require(math.isfinite(number), "it holds a number that is not finite")
