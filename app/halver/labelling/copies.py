@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from scipy.cluster.hierarchy import DisjointSet
 from sqlalchemy import delete, func, null, select, update
 from sqlalchemy.orm import Session
 
@@ -125,15 +126,8 @@ def _fullness(session: Session, project: Project, pairs: Sequence[Pair]) -> Call
 
 def _heads(pairs: Sequence[Pair], rank: Callable[[int], Pair]) -> dict[int, int]:
     """Each row that the pairs link to one of higher rank, with the highest."""
-    above: dict[int, int] = {}
-
-    def head(position: int) -> int:
-        while position in above:
-            position = above[position]
-        return position
-
+    groups = DisjointSet(position for pair in pairs for position in pair)
     for pair in pairs:
-        lower, higher = sorted(map(head, pair), key=rank)
-        if lower != higher:
-            above[lower] = higher
-    return {position: head(position) for position in above}
+        groups.merge(*pair)
+    headed = ((max(group, key=rank), group) for group in groups.subsets())
+    return {position: head for head, group in headed for position in group - {head}}
