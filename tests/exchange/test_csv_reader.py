@@ -269,3 +269,16 @@ def test_header_that_may_be_a_document_gets_a_note(opened, values, rows):
     (note,) = opened(as_csv(rows)).notes
     assert note.startswith('Line 1 was taken as the header: "Great"')
     assert values(as_csv(rows), header_line=0)[1:] == rows
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("before", [0, 50_000])
+def test_a_damaged_line_is_named_wherever_it_is(refusal, before, end):
+    content = end.join(["text", *["é é"] * before, "é"]).encode() + b"\x92 and more"
+    assert refusal(content).startswith(f"Line {before + 2} is damaged")
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_a_long_first_text_does_not_hide_the_separator(values, separator):
+    rows = [["id", "text"], ["1", 'Cold, late, and "small". ' * 3_000], ["2", "Fine"]]
+    assert values(as_csv(rows, delimiter=separator)) == rows

@@ -17,7 +17,6 @@ def test_form_values_become_options_that_survive_json():
 @pytest.mark.parametrize(
     ("option", "value"),
     [
-        ("format", "pdf"),
         ("encoding", "klingon"),
         ("encoding", "base64"),
         ("encoding", "unicode_escape"),
@@ -80,6 +79,7 @@ def test_the_user_overrules_a_guess(values, options, table):
         ({"header_line": 9}, "Line 9 cannot be the header"),
         ({"encoding": "ascii"}, "Line 2 is damaged"),
         ({"encoding": "utf-16"}, "Line 1 is damaged"),
+        ({"format": "pdf"}, 'There is no format "pdf"'),
         ({"format": "ris"}, "The file holds no RIS references"),
         ({"format": "json"}, "Line 1 is not valid JSON"),
         ({"format": "zip"}, "The file is not a zip"),

@@ -44,16 +44,18 @@ def detect_encoding(sample: bytes) -> str:
     )["encoding"]
     if encoding is None:
         raise UserError(f"The file is not text that Halver can read: {SAVE_AS_CSV}.")
-    if not encoding.startswith(("utf-16", "utf-32", "iso2022")) and is_mostly_utf8(sample):
-        return "utf-8"
+    if not encoding.startswith(("utf-16", "utf-32", "iso2022")):
+        encoding = unicode_encoding(sample) or encoding
     return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
-def is_mostly_utf8(data: bytes) -> bool:
-    """One stray byte rules UTF-8 out for a detector, and every other accent would be misread."""
+def unicode_encoding(data: bytes) -> str | None:
+    """One stray byte rules UTF-8 out for chardet, and every other accent would be misread."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     text = data.decode(errors="ignore")
-    stray_bytes = len(data) - len(text.encode())
-    return len(text) - len(text.encode("ascii", errors="ignore")) >= stray_bytes
+    accents = len(text) - len(text.encode("ascii", errors="ignore"))
+    return "utf-8-sig" if accents >= len(data) - len(text.encode()) else None
 
 
 def encoding_guess(encoding: str) -> Guess:

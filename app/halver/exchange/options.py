@@ -10,18 +10,6 @@ from halver.errors import UserError
 from halver.exchange.names import listing, quoted
 from halver.exchange.table import storable
 
-FORMATS = {
-    "csv": "A table (CSV)",
-    "text": "Plain text, one document a line",
-    "jsonl": "JSON Lines",
-    "json": "JSON",
-    "ris": "References (RIS)",
-    "pubmed": "References (PubMed)",
-    "wos": "References (Web of Science)",
-    "workbook": "An Excel or OpenDocument workbook",
-    "zip": "A zip of text files, one document a file",
-}
-
 # By name, because a form or a command line would lose a tab.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "none": ""}
 
@@ -40,10 +28,6 @@ class ReadOptions:
     header_line: int | None = None
 
     def __post_init__(self) -> None:
-        if self.format is not None and self.format not in FORMATS:
-            raise UserError(
-                f"There is no format {quoted(self.format)}: choose from {listing([*FORMATS])}."
-            )
         if self.encoding is not None and not _is_text_encoding(self.encoding):
             raise UserError(
                 f'There is no encoding {quoted(self.encoding)}: name one such as "utf-8".'

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from halver.errors import UserError
 from halver.exchange.citations.reader import open_citations
-from halver.exchange.citations.styles import PUBMED, RIS, WEB_OF_SCIENCE
+from halver.exchange.citations.styles import PUBMED, RIS, WEB_OF_SCIENCE, Style
 from halver.exchange.delimited.reader import open_csv
 from halver.exchange.encodings import encoding_guess, encoding_notes
 from halver.exchange.json_files.lines_reader import is_jsonl, open_jsonl
 from halver.exchange.json_files.reader import is_json, open_json
 from halver.exchange.limits import check_size
-from halver.exchange.options import FORMATS, ReadOptions
+from halver.exchange.names import listing, quoted
+from halver.exchange.options import ReadOptions
 from halver.exchange.packing import UNPACKING_ERRORS, is_zip, unpacked
 from halver.exchange.plain.lines_reader import open_lines
 from halver.exchange.plain.recognising import is_plain_text
@@ -25,26 +27,32 @@ from halver.exchange.workbook.reader import is_workbook, open_workbook
 
 
 @dataclass(frozen=True)
-class _Reader:
+class Reader:
+    title: str
     recognises: Callable[[Source], bool]
     open: Callable[[Source], Table]
     reads_text: bool = True
 
 
-# By the names in `FORMATS`. The first match wins; CSV has no mark of its own.
-_READERS = {
-    "workbook": _Reader(is_workbook, open_workbook, reads_text=False),
-    "zip": _Reader(is_zip, open_zip_of_texts, reads_text=False),
-    "jsonl": _Reader(is_jsonl, open_jsonl),
-    "json": _Reader(is_json, open_json),
-    "pubmed": _Reader(PUBMED.recognises, lambda source: open_citations(source, PUBMED)),
-    "wos": _Reader(
-        WEB_OF_SCIENCE.recognises, lambda source: open_citations(source, WEB_OF_SCIENCE)
-    ),
-    "ris": _Reader(RIS.recognises, lambda source: open_citations(source, RIS)),
-    "text": _Reader(is_plain_text, open_lines),
-    "csv": _Reader(lambda _: True, open_csv),
+def _references(style: Style) -> Reader:
+    return Reader(
+        f"References ({style.name})", style.recognises, partial(open_citations, style=style)
+    )
+
+
+# The first match wins. CSV comes last, since it has no mark of its own.
+READERS = {
+    "workbook": Reader("An Excel or OpenDocument workbook", is_workbook, open_workbook, False),
+    "zip": Reader("A zip of text files, one document a file", is_zip, open_zip_of_texts, False),
+    "jsonl": Reader("JSON Lines", is_jsonl, open_jsonl),
+    "json": Reader("JSON", is_json, open_json),
+    "pubmed": _references(PUBMED),
+    "wos": _references(WEB_OF_SCIENCE),
+    "ris": _references(RIS),
+    "text": Reader("Plain text, one document a line", is_plain_text, open_lines),
+    "csv": Reader("A table (CSV)", lambda _: True, open_csv),
 }
+FORMATS = {name: reader.title for name, reader in reversed(READERS.items())}
 
 
 def open_table(path: Path, file_name: str, options: ReadOptions | None = None) -> Table:
@@ -66,11 +74,13 @@ def open_table(path: Path, file_name: str, options: ReadOptions | None = None) -
 def _open(source: Source) -> Table:
     name = source.options.format
     if name is None:
-        name = next(name for name, reader in _READERS.items() if reader.recognises(source))
+        name = next(name for name, reader in READERS.items() if reader.recognises(source))
         if name in ("text", "csv"):
             refuse_unsupported(source)
-    table = _READERS[name].open(source)
-    if not _READERS[name].reads_text:
+    elif name not in READERS:
+        raise UserError(f"There is no format {quoted(name)}: choose from {listing([*FORMATS])}.")
+    table = READERS[name].open(source)
+    if not READERS[name].reads_text:
         return table
     formats = [(choice, FORMATS[choice]) for choice in dict.fromkeys([name, "csv", "text"])]
     guesses = [encoding_guess(source.encoding), Guess("format", "Format", name, formats)]

@@ -5,26 +5,27 @@ import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import IO, TextIO, cast
+from typing import IO, cast
 
 from halver.errors import UserError
 from halver.exchange.encodings import SAMPLE_BYTES, detect_encoding
 from halver.exchange.limits import MAX_LINE_CHARS, check_row_count, check_size
 from halver.exchange.options import ReadOptions
-from halver.exchange.table import LONE_SURROGATE, is_blank
+from halver.exchange.table import is_blank
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _BLOCK = 64 * 1024
+_HEAD_CHARS = 200_000
 # What a chat or a README puts around a file.
 _OPENING_FENCE = re.compile(r"(\s*+)```+[\w -]*+(?=[\r\n])")
 
-# Unlike the usual replacement character, this mark cannot be in the text already.
-_MARK_DAMAGE = "halver.mark_damage"
-codecs.register_error(_MARK_DAMAGE, lambda error: ("\udc80", cast(UnicodeDecodeError, error).end))
+# Text is decoded in blocks, so an error would come lines early. No sound text holds this mark.
+_MARK_DAMAGE, _DAMAGE = "halver.mark_damage", "\udc80"
+codecs.register_error(_MARK_DAMAGE, lambda error: (_DAMAGE, cast(UnicodeDecodeError, error).end))
 
 
 class Source:
@@ -82,8 +83,12 @@ class Source:
 
     @cached_property
     def _raw_head(self) -> str:
-        with self._open(errors="replace") as file:
-            return file.read(200_000).lstrip("\ufeff")
+        head = io.StringIO(newline="")
+        for _, piece in self._raw_pieces(_BLOCK):
+            head.write(piece)
+            if head.tell() >= _HEAD_CHARS:
+                break
+        return head.getvalue()
 
     @cached_property
     def _fence(self) -> tuple[int, ...]:
@@ -106,29 +111,18 @@ class Source:
     def _raw_pieces(self, longest: int) -> Iterator[tuple[int, str]]:
         """Lines with their numbers, a long one in several pieces."""
         number, previous = 1, ""
-        with self._open(errors="strict") as file:
-            while piece := file.readline(longest):
-                if previous.endswith("\n") or (previous.endswith("\r") and piece != "\n"):
-                    number += 1
-                yield number, piece if previous else piece.lstrip("\ufeff")
-                previous = piece
-
-    @contextmanager
-    def _open(self, errors: str) -> Iterator[TextIO]:
-        try:
-            with self.open_bytes() as file:
-                yield io.TextIOWrapper(file, self.encoding, errors, newline="")
-        except UnicodeError as error:
-            raise UserError(
-                f"Line {self._first_damaged_line()} is damaged or in another encoding than "
-                f"{self.encoding.upper()}: correct it, or save the file again as UTF-8."
-            ) from error
-
-    def _first_damaged_line(self) -> int:
-        # Text is decoded in blocks, so the error itself comes many lines early.
-        number = 1
-        with self.open_bytes() as file, suppress(UnicodeError):
-            text = io.TextIOWrapper(file, self.encoding, _MARK_DAMAGE)
-            while (piece := text.readline(_BLOCK)) and not LONE_SURROGATE.search(piece):
-                number += piece.endswith("\n")
-        return number
+        with self.open_bytes() as raw:
+            file = io.TextIOWrapper(raw, self.encoding, _MARK_DAMAGE, newline="")
+            try:
+                while piece := file.readline(longest):
+                    if previous.endswith("\n") or (previous.endswith("\r") and piece != "\n"):
+                        number += 1
+                    if _DAMAGE in piece:
+                        raise UnicodeError
+                    yield number, piece if previous else piece.lstrip("\ufeff")
+                    previous = piece
+            except UnicodeError as error:
+                raise UserError(
+                    f"Line {number} is damaged or in another encoding than "
+                    f"{self.encoding.upper()}: correct it, or save the file again as UTF-8."
+                ) from error

@@ -1,6 +1,5 @@
 """Read a zip of text files, one document to a file."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -13,7 +12,7 @@ from halver.exchange.encodings import (
     detect_encoding,
     encoding_guess,
     encoding_notes,
-    is_mostly_utf8,
+    unicode_encoding,
 )
 from halver.exchange.limits import check_cell_length, check_row_count
 from halver.exchange.names import listing, quoted
@@ -91,22 +90,16 @@ def _older_encoding(archive: ZipFile, texts: list[ZipInfo]) -> str | None:
     """One guess for all files that are not in Unicode, since each has too few accents to tell."""
     sample = bytearray()
     for member in texts:
-        if _unicode_encoding(data := _read(archive, member)) is None:
+        if unicode_encoding(data := _read(archive, member)) is None:
             sample += data + b"\n"
         if len(sample) > SAMPLE_BYTES:
             break
     return detect_encoding(bytes(sample)) if sample else None
 
 
-def _unicode_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-8-sig" if is_mostly_utf8(data) else None
-
-
 def _decoded(data: bytes, name: str, older: str | None) -> str:
     try:
-        return data.decode(_unicode_encoding(data) or older or "utf-8")
+        return data.decode(unicode_encoding(data) or older or "utf-8")
     except UnicodeError as error:
         raise UserError(
             f"{quoted(name)} in the zip is damaged or mixes encodings: save it again as UTF-8."

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.exchange.limits import MAX_FILE_BYTES
-from halver.exchange.options import FORMATS
+from halver.exchange.readers import FORMATS
 from halver.labelling import answer_log, copies, exporting, merges, row_filters, sources
 from halver.labelling.importing import uploads
 from halver.store import filters

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from halver.exchange.limits import MAX_FILE_BYTES
-from halver.exchange.options import FORMATS
+from halver.exchange.readers import FORMATS
 from halver.labelling import access, deleting, example, progress, projects, questions
 from halver.store.projects import Role
 from halver.web.pages.dependencies import Me
