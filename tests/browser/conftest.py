@@ -22,7 +22,8 @@ def open_page(chromium):
     contexts, faults = [], []
 
     def note_console(message):
-        if "Content Security Policy" in message.text:
+        is_from_htmx = "htmx" in message.location["url"] and "selector" in message.text
+        if is_from_htmx or "Content Security Policy" in message.text or "oobError" in message.text:
             faults.append(message.text)
 
     def note_request(request):
@@ -43,3 +44,15 @@ def open_page(chromium):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def open_desk(study, web, open_page):
+    def open_desk(texts=None, **options):
+        if texts:
+            study.add_texts(texts)
+        page = open_page(web.link(), **options)
+        page.goto(f"{web.url}/questions/{study.question.id}/label")
+        return page
+
+    return open_desk

@@ -3,24 +3,9 @@ from playwright.sync_api import expect
 
 from halver.store.projects import Role
 from tests.support.corpus import stories
-from tests.support.desk import GLANCE_MS, expect_count, press, shown_id
+from tests.support.desk import GLANCE_MS, expect_count, given, press, shown_id
 
 pytestmark = pytest.mark.backend("sqlite")
-
-
-@pytest.fixture
-def open_desk(study, web, open_page):
-    def open_desk(texts, **options):
-        study.add_texts(texts)
-        page = open_page(web.link(), **options)
-        page.goto(f"{web.url}/questions/{study.question.id}/label")
-        return page
-
-    return open_desk
-
-
-def given(study):
-    return {row["id"]: row["label"] for row in study.export(everything=False)}
 
 
 def test_skip_undo_and_a_change_in_the_history(study, open_desk):

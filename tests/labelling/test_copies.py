@@ -67,6 +67,18 @@ def test_a_merge_shares_the_label_shows_the_fuller_text_and_can_be_undone(study)
         merges.decide(study.workspace, study.project.id, [1], MergeState.MERGED)
 
 
+def test_references_with_opposite_labels_are_merged_only_when_the_lead_insists(study):
+    add_tables(study, SCOPUS, PUBMED)
+    study.answer(0, "1")
+    study.answer(2, "0")
+    with pytest.raises(merges.OppositeLabelsError):
+        merges.decide(study.workspace, study.project.id, [2], MergeState.MERGED)
+    assert merges.merge_likely(study.workspace, study.project) == (1, 0)
+    assert originals(study) == {3: 1}
+    merges.decide(study.workspace, study.project.id, [2], MergeState.MERGED, drop_labels=True)
+    assert originals(study) == {0: 2, 3: 1}
+
+
 def test_merges_outlast_added_documents_and_shown_columns(study):
     add_tables(study, SCOPUS, PUBMED)
     merges.merge_likely(study.workspace, study.project)

@@ -19,3 +19,7 @@ def press(page, key):
 
 def expect_count(page, count):
     expect(page.locator("#count strong")).to_have_text(str(count))
+
+
+def given(study, key="label"):
+    return {row["id"]: row[key] for row in study.export(everything=False) if row[key]}

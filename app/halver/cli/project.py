@@ -91,7 +91,10 @@ def merge(
     project: ProjectName,
     ids: _Ids = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Every offer but those whose titles differ.")
+        bool, typer.Option("--all", help="Every offer but those whose titles or labels differ.")
+    ] = False,
+    drop_labels: Annotated[
+        bool, typer.Option("--drop-labels", help="Even if the two have different labels.")
     ] = False,
 ) -> None:
     """Count references as copies of the ones that they repeat."""
@@ -99,7 +102,10 @@ def merge(
     from halver.store.sources import MergeState
 
     if ids or not everything:
-        _decide(project, ids, MergeState.MERGED)
+        try:
+            _decide(project, ids, MergeState.MERGED, drop_labels)
+        except merges.OppositeLabelsError as error:
+            raise UserError(f"{error} Or add --drop-labels.") from None
     else:
         count, lost = merges.merge_likely(*open_project(project))
         print(f"Merged: {count:,}.")
@@ -114,7 +120,9 @@ def unmerge(project: ProjectName, ids: _Ids = None) -> None:
     _decide(project, ids, MergeState.APART)
 
 
-def _decide(project: str, ids: list[str] | None, state: "MergeState") -> None:
+def _decide(
+    project: str, ids: list[str] | None, state: "MergeState", drop_labels: bool = False
+) -> None:
     from halver.labelling import corpus, merges
 
     if not ids:
@@ -122,7 +130,7 @@ def _decide(project: str, ids: list[str] | None, state: "MergeState") -> None:
     workspace, found = open_project(project)
     with workspace.database.read() as session:
         positions = {corpus.with_id(session, found, each).position for each in ids}
-    lost = merges.decide(workspace, found.id, positions, state)
+    lost = merges.decide(workspace, found.id, positions, state, drop_labels)
     print(f"{state.capitalize()}: {len(positions):,}.")
     _tell_lost(lost)
 

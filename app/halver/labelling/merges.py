@@ -1,16 +1,17 @@
 """Reviewing the references that seem to have come in twice."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from halver.errors import NotFoundError
+from halver.errors import ConflictError, NotFoundError
 from halver.exchange.references import reference_columns
 from halver.exchange.table import cell_text, storable
-from halver.labelling import copies, projects, sources
+from halver.labelling import copies, labels, projects, questions, sources
 from halver.labelling.workspace import Workspace
 from halver.store import documents
 from halver.store.projects import Project
@@ -21,6 +22,10 @@ REASONS = {
     Likeness.TITLE: "Nearly the same title, and no sign of another year or DOI",
     Likeness.DOI_ALONE: "The same DOI, but different titles",
 }
+
+
+class OppositeLabelsError(ConflictError):
+    """References with different labels would become one record, and the lead has not agreed."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +58,15 @@ def by_state(session: Session, project: Project) -> dict[MergeState, list[Merge]
     return found
 
 
-def likely(offered: Sequence[Merge]) -> list[int]:
+def likely(session: Session, project: Project, offered: Sequence[Merge]) -> list[int]:
     """The offers that can be taken all at once."""
-    return [merge.position for merge in offered if merge.likeness is not Likeness.DOI_ALONE]
+    pairs = {
+        m.position: m.earlier_position for m in offered if m.likeness is not Likeness.DOI_ALONE
+    }
+    if not pairs:
+        return []
+    after = copies.work_out(session, project, merged=copies.merged_pairs(session, project) | pairs)
+    return sorted(pairs.keys() - _with_opposite_labels(session, project, after, pairs))
 
 
 def views(session: Session, project: Project, merges: Sequence[Merge]) -> list[MergeView]:
@@ -81,7 +92,11 @@ def views(session: Session, project: Project, merges: Sequence[Merge]) -> list[M
 
 
 def decide(
-    workspace: Workspace, project_id: int, positions: Collection[int], state: MergeState
+    workspace: Workspace,
+    project_id: int,
+    positions: Collection[int],
+    state: MergeState,
+    drop_labels: bool = False,
 ) -> int:
     """Merge these rows or part them. Gives how many rows lost a label they had through a copy."""
     with projects.unchanging(workspace, project_id) as project:
@@ -97,6 +112,12 @@ def decide(
                 else:
                     merged.pop(position, None)
             after = copies.work_out(session, project, merged=merged)
+            may_clash = state is MergeState.MERGED and not drop_labels
+            if may_clash and _with_opposite_labels(session, project, after, positions):
+                raise OppositeLabelsError(
+                    "These references have different labels. Merged, they count as one record, "
+                    "and one of the labels drops out of the counts. Correct the wrong one first."
+                )
             change = copies.regroup(session, project, after)
         with workspace.database.write() as session:
             change.apply(session, project)
@@ -107,7 +128,20 @@ def decide(
 
 
 def merge_likely(workspace: Workspace, project: Project) -> tuple[int, int]:
-    """Take every offer whose titles agree. Gives how many, and how many rows lost a label."""
+    """Take every offer whose titles and labels agree. Gives how many, and how many lost a label."""
     with workspace.database.read() as session:
-        positions = likely(by_state(session, project)[MergeState.OFFERED])
+        positions = likely(session, project, by_state(session, project)[MergeState.OFFERED])
     return len(positions), decide(workspace, project.id, positions, MergeState.MERGED)
+
+
+def _with_opposite_labels(
+    session: Session, project: Project, after: Mapping[int, int], positions: Collection[int]
+) -> set[int]:
+    """Those of the positions whose group of copies would then hold more than one label."""
+    clashing = set()
+    for question in questions.of_project(session, project):
+        values = defaultdict(set)
+        for position, value in labels.shared_with_copies(session, question, {}).items():
+            values[after.get(position, position)].add(value)
+        clashing |= {original for original, found in values.items() if len(found) > 1}
+    return {position for position in positions if after.get(position, position) in clashing}

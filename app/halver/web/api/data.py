@@ -65,18 +65,27 @@ def list_merges(
 
 @router.post("/merges")
 def merge_likely(site: ThisSite, found: LeadProject) -> Regrouped:
-    """Take every offer but those whose titles differ."""
+    """Take every offer but those whose titles or labels differ."""
     return Regrouped(lost_labels=merges.merge_likely(site.workspace, found)[1])
 
 
 @router.put("/merges/{id:path}")
 def decide_merge(
-    site: ThisSite, found: LeadProject, id: str, state: Annotated[MergeState, Body(embed=True)]
+    site: ThisSite,
+    found: LeadProject,
+    id: str,
+    state: Annotated[MergeState, Body()],
+    drop_labels: Annotated[bool, Body()] = False,
 ) -> Regrouped:
-    """`id` is that of the `later` row. `apart` undoes a merge."""
+    """`id` is that of the `later` row. `apart` undoes a merge.
+
+    409 where the two have different labels, unless `drop_labels`.
+    """
     with site.database.read() as session:
         position = corpus.with_id(session, found, id).position
-    return Regrouped(lost_labels=merges.decide(site.workspace, found.id, [position], state))
+    return Regrouped(
+        lost_labels=merges.decide(site.workspace, found.id, [position], state, drop_labels)
+    )
 
 
 @router.put("/questions/{question}/filter")

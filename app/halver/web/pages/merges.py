@@ -30,13 +30,14 @@ def review(
         # From a position on, since rows leave the list as the lead works through it.
         rest = [merge for merge in found[state] if merge.position >= start]
         views = merges.views(session, question.project, rest[:_PAGE])
+        likely = merges.likely(session, question.project, found[MergeState.OFFERED])
     return render(
         request,
         "merges.html",
         question=question,
         state=state,
         found=found,
-        likely=len(merges.likely(found[MergeState.OFFERED])),
+        likely=len(likely),
         views=views,
         start=start,
         has_more=len(rest) > _PAGE,
@@ -56,10 +57,17 @@ def decide(
     site: ThisSite,
     question: LeadQuestion,
     position: RowId,
-    state: Annotated[MergeState, Form()],
+    state: Annotated[MergeState, Form()] = MergeState.MERGED,
+    confirmed: Annotated[bool, Form()] = False,
 ) -> Response:
-    lost = merges.decide(site.workspace, question.project_id, [position], state)
+    project, lost, warning = question.project, 0, ""
+    try:
+        lost = merges.decide(site.workspace, project.id, [position], state, confirmed)
+    except merges.OppositeLabelsError as error:
+        warning = str(error)
     with site.database.read() as session:
-        merge = session.get_one(Merge, (question.project_id, position))
-        [view] = merges.views(session, question.project, [merge])
-    return render(request, "parts/merge.html", question=question, view=view, lost=lost)
+        found = merges.by_state(session, project)
+        likely = len(merges.likely(session, project, found[MergeState.OFFERED]))
+        [view] = merges.views(session, project, [session.get_one(Merge, (project.id, position))])
+    context = {"view": view, "lost": lost, "warning": warning, "found": found, "likely": likely}
+    return render(request, "parts/merge_saved.html", question=question, **context)

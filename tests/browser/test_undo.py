@@ -1,0 +1,90 @@
+"""Undo takes back the person's latest act, and nothing else."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.corpus import stories
+from tests.support.desk import GLANCE_MS, expect_count, given, press, shown_id
+
+pytestmark = pytest.mark.backend("sqlite")
+
+
+@pytest.mark.parametrize("reaches_server", [False, True])
+@pytest.mark.parametrize("undo_fails_too", [False, True])
+def test_undo_after_a_failed_save_takes_back_the_failed_answer(
+    study, open_desk, reaches_server, undo_fails_too
+):
+    page = open_desk(stories(9))
+    first = shown_id(page)
+    press(page, "y")
+    second = shown_id(page)
+
+    def lose(route):
+        if reaches_server:
+            route.fetch()
+        route.abort()
+
+    page.route("**/label", lose)
+    page.wait_for_timeout(GLANCE_MS)
+    page.keyboard.press("n")
+    expect(page.get_by_role("alert")).to_contain_text("Your answer is not saved")
+    page.unroute("**/label")
+    if undo_fails_too:
+        page.route("**/undo", lambda route: route.abort())
+    page.keyboard.press("u")
+    if undo_fails_too:
+        expect(page.get_by_role("alert")).to_contain_text("The undo is not saved")
+        page.unroute("**/undo")
+        page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("status")).to_have_text("Undone.")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    assert (shown_id(page), given(study)) == (second, {first: "1"})
+
+
+def test_undo_takes_back_an_answer_to_another_question(study, web, open_desk):
+    study.add_texts(stories(9))
+    web.api().post("/projects/news/questions", json={"key": "other"})
+    page = open_desk()
+    first = shown_id(page)
+    press(page, "y")
+    second = shown_id(page)
+    page.locator(".entry-answer").get_by_role("button", name="− No").click()
+    expect(page.get_by_role("button", name="− No", pressed=True)).to_be_visible()
+    assert given(study, "other") == {second: "0"}
+    press(page, "u")
+    expect(page.get_by_role("status")).to_contain_text("your answer to “other”")
+    assert (shown_id(page), given(study), given(study, "other")) == (second, {first: "1"}, {})
+
+
+def test_undo_in_an_old_tab_takes_nothing_back_unasked(study, open_desk):
+    page = open_desk(stories(9))
+    first = shown_id(page)
+    press(page, "y")
+    other = next(n for n in range(9) if str(n) not in (first, shown_id(page)))
+    study.answer(other, "0")
+    press(page, "u")
+    expect(page.get_by_role("status")).to_contain_text("Nothing was undone")
+    press(page, "u")
+    assert given(study) == {first: "1"}
+
+
+def test_notes_stay_in_view_and_outlast_an_undo(study, open_desk):
+    page = open_desk([f"{text}\n" * 80 for text in stories(3)])
+    for note, key in [("Saved with the answer", "y"), ("Only typed", "u")]:
+        page.keyboard.press("o")
+        page.locator("#note textarea").click(trial=True)  # nothing covers it
+        page.keyboard.type(note)
+        page.keyboard.press("Escape")
+        press(page, key)
+    expect(page.locator("#note textarea")).to_have_value("Saved with the answer")
+    page.keyboard.press("Escape")
+    press(page, "y")
+    expect_count(page, 1)
+    expect(page.locator("#note textarea")).to_have_value("Only typed")
+
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_label("Note")).to_have_value("Saved with the answer")
+    expect(page.locator(".excerpt")).to_be_visible()
+    assert page.content().count("no") < 200
+    page.get_by_text("Whole text").click()
+    expect(page.locator(".whole-text .text")).to_be_visible()
