@@ -12,6 +12,7 @@ from halver.exchange.export_table import ExportTable
 from halver.exchange.references import holds_references
 from halver.exchange.table import Cell
 from halver.exchange.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
+from halver.exchange.workbook.values import with_formats
 from halver.exchange.writers import WRITERS
 from halver.labelling import labels, questions, row_filters, sources
 from halver.labelling.predictions import Verdicts
@@ -140,8 +141,11 @@ def documents_table(
         for batch in documents.batches(positions):
             with workspace.database.read() as session:  # never held open while a download crawls
                 found = documents.uploaded(session, project, batch)
+                formats = documents.number_formats(session, project, batch)
                 ids = documents.ids(session, project, {copies[p] for p in batch if p in copies})
             for position, halver_id, cells in found:
+                if position in formats:
+                    cells.update(with_formats(cells, formats[position]))
                 mark = [ids[copies[position]] if position in copies else ""] if copies else []
                 yield [*map(cells.get, project.columns), halver_id, *results(position), *mark]
 

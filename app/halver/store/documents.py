@@ -67,6 +67,10 @@ class Document(Base):
     text: Mapped[str]
     cells: Mapped[dict[str, Any]] = mapped_column(JSON, deferred=True)
     """The uploaded row, exactly."""
+    number_formats: Mapped[dict[str, str | int] | None] = mapped_column(
+        JSON(none_as_null=True), deferred=True
+    )
+    """The cells that were numbers, dates or booleans in a workbook, each with its format there."""
 
 
 def batches(positions: Iterable[int]) -> Iterator[list[int]]:
@@ -108,6 +112,15 @@ def uploaded(session: Session, project: Project, positions: Sequence[int]) -> li
     rows = session.connection().execute(query).all()
     cells = exact_json.loads(f"[{','.join(row[2] for row in rows)}]")  # quicker than one by one
     return [(row[0], row[1], each) for row, each in zip(rows, cells, strict=True)]
+
+
+def number_formats(
+    session: Session, project: Project, positions: Sequence[int]
+) -> dict[int, dict[str, str | int]]:
+    """For those in one batch of rows that have any."""
+    query = select(Document.position, Document.number_formats).filter_by(project_id=project.id)
+    query = query.where(Document.position.in_(positions), Document.number_formats.is_not(None))
+    return {position: found for position, found in session.execute(query) if found}
 
 
 def ids(session: Session, project: Project, positions: Collection[int]) -> dict[int, str]:

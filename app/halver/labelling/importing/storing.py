@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from halver import exact_json
 from halver.errors import UserError
 from halver.exchange.columns import shown_text
+from halver.exchange.workbook.values import formats_of
 from halver.labelling import copies, search
 from halver.labelling.importing.first_pass import FirstPass, fingerprint, own_id
 from halver.labelling.importing.opened import OpenedFile
@@ -125,6 +126,7 @@ def _documents(project: Project, files: Sequence[OpenedFile], found: FirstPass) 
                 raise UserError(_CHANGED)
             position, text = found.first_position + index, shown_text(row.cells, choice.text)
             halver_id = own_id(row, choice) if found.keeps_id[index] else None
+            formats = formats_of(row.cells)
             yield {
                 "project_id": project.id,
                 "position": position,
@@ -132,6 +134,7 @@ def _documents(project: Project, files: Sequence[OpenedFile], found: FirstPass) 
                 "fingerprint": fingerprint(row, text, choice),
                 "text": text,
                 "cells": exact_json.dumps(row.cells),
+                "number_formats": exact_json.dumps(formats) if formats else None,
             }
             index += 1
         if index != end:
