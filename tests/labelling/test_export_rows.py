@@ -35,7 +35,7 @@ def add_question(study, key, **settings):
 
 def answer(study, question, position, value):
     with study.database.write() as session:
-        answers.give(session, question, study.lead, position, Kind.LABEL, value, None)
+        answers.give(session, question, study.lead, answers.Given(position, Kind.LABEL, value))
 
 
 @pytest.fixture
