@@ -11,8 +11,9 @@ from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.audit import design
 from halver.learning.audit.estimates import Interval, Sample, figures, share
 from halver.learning.goals import kernel_for
-from halver.learning.learner import Pool
-from halver.learning.many_classes import ManyClassLearner
+from halver.learning.model import fit
+from halver.learning.pool import Pool
+from halver.learning.training_set import TrainingSet
 
 SIZE = 400
 _MODELS = 2
@@ -103,13 +104,9 @@ def _classified(replays: Replays, name: str) -> tuple[Rows, Rows]:
     """The verdicts and classes of the rest, by a model of the corpus's first documents."""
     names = [document.labels[0] for document in replays.corpus(name).documents]
     kernel, settings = kernel_for(replays.features(name))
-    learner = ManyClassLearner(Pool(kernel), settings)
-    for row, label in enumerate(names[:_MANY_CLASS_LABELS]):
-        learner.teach(row, label)
-    scores = learner.scores()
-    assert scores is not None
-    classes, truth = np.unique(names, return_inverse=True)
-    verdicts = np.searchsorted(classes, scores.classes)[scores.values.argmax(axis=1)]
+    truth = np.unique(names, return_inverse=True)[1]
+    training = TrainingSet.of(dict(enumerate(truth[:_MANY_CLASS_LABELS].tolist())))
+    verdicts = np.take(training.classes, fit(training, Pool(kernel), settings).best_classes()[0])
     return verdicts[_MANY_CLASS_LABELS:], truth[_MANY_CLASS_LABELS:]
 
 

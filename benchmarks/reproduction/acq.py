@@ -12,7 +12,10 @@ from sklearn.svm import SVC
 from benchmarks.reproduction.bench import HARD_MARGIN_C, Bench
 from benchmarks.tables import percent, print_table
 from halver.learning.arrays import Floats
-from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.model import fit
+from halver.learning.pool import Pool
+from halver.learning.svm.binary import SvmSettings
+from halver.learning.training_set import TrainingSet
 from halver.simulation.kernels import MatrixKernel
 from halver.simulation.methods.perceptron import passes
 from halver.simulation.plot import draw_band, panels
@@ -73,8 +76,7 @@ def _squared_hinge_errors(sample: Sample, c: float) -> tuple[float, float]:
     """Halver's SVM: its test error, and what fast leave-one-out expects."""
     kernel, labels = MatrixKernel(sample.gram), dict(enumerate((sample.signs > 0).tolist()))
     settings = with_c(SvmSettings(bias=1, balanced=False), c)
-    svm = fit(kernel, labels, settings)
-    weights = svm.alpha * svm.signs
+    weights = fit(TrainingSet.of(labels), Pool(kernel), settings).svm.pulls
     _, test = sample.errors(weights, weights.sum())
     return test, float(np.mean(leave_one_out(kernel, labels, settings) <= 0))
 

@@ -15,7 +15,7 @@ from halver.learning.strategies.simple import Simple
 from halver.simulation import Plan
 from halver.simulation.methods.svm import SvmStudent
 from halver.simulation.plot import draw_curves, panels
-from halver.simulation.run import Run, Task
+from halver.simulation.run import Experiment
 
 HARD_GROUPS = ("comp.sys.ibm.pc.hardware", "comp.os.ms-windows.misc")
 _LABELS = 50
@@ -54,7 +54,7 @@ def _print_agreement(bench: Bench, plan: Plan) -> None:
     topics, shares = bench.newsgroups, []
     kernels = {parameter: topics.documents.kernel("stems") for parameter in plan.kernel_parameters}
     for group, number in product(HARD_GROUPS, range(plan.runs)):
-        run = Run(Task(plan, topics.truths[group], topics.is_test, kernels, None), number)
+        run = Experiment(plan, topics.truths[group], topics.is_test, kernels).draw(number)
         student, same = SvmStudent(run, Simple()), []
         student.teach([Label(0, True), Label(1, False)])
         for _ in range(_LABELS - 2):

@@ -66,7 +66,7 @@ def time_per_query(bench: Bench) -> None:
 def _time(learner: Learner, features: csr_array, truth: Flags) -> Timing:
     def pick(strategy: Strategy) -> int:
         """From nothing but the features and the labels, so the fit is timed too."""
-        fresh = Learner(learner.pool, _SETTINGS)
+        fresh = Learner(Pool(learner.pool.kernel), _SETTINGS)
         fresh.teach(Label(row, positive) for row, positive in learner.labels.items())
         return int(fresh.choose(strategy)[0])
 

@@ -11,8 +11,8 @@ from benchmarks.tables import percent, print_table
 from benchmarks.teams.recipe import margin_sampling
 from benchmarks.teams.sample import Sample
 from halver.simulation import Plan, simulate_classes
-from halver.simulation.many_classes.replay import DEFAULT_METHOD
-from halver.simulation.many_classes.run import draw
+from halver.simulation.methods import DEFAULT_CLASS_METHOD
+from halver.simulation.run import Experiment
 
 LABELS = 200
 RUNS = {"agnews": 8, "newsgroups": 6, "banking77": 3}
@@ -34,18 +34,17 @@ def _lines(folder: Path, name: str, runs: int) -> Iterator[list[str]]:
     team = replace(plan, people=8)
     curves = dict(simulate_classes(sample, classes, plan, jobs=1).curves)
     (curves["default, 8 people"],) = simulate_classes(
-        sample, classes, team, [DEFAULT_METHOD], jobs=1
+        sample, classes, team, [DEFAULT_CLASS_METHOD], jobs=1
     ).curves.values()
     figures = {how: {m: curve.at(m, LABELS) for m in _SHOWN} for how, curve in curves.items()}
 
     words = TfidfVectorizer(sublinear_tf=True).fit_transform(sample.texts)
     truth = np.unique(classes, return_inverse=True)[1]
-    usual = [
-        margin_sampling(words, truth, *draw(truth, None, plan, n), LABELS) for n in range(runs)
-    ]
+    draws = map(Experiment(plan, truth, None, {}).draw, range(runs))
+    usual = [margin_sampling(words, truth, run.rows, run.test, LABELS) for run in draws]
     figures["usual recipe"] = {m: np.array([run[m] for run in usual]) for m in _SHOWN}
 
     for how, values in figures.items():
-        lead = figures[DEFAULT_METHOD]["accuracy"] - values["accuracy"]
+        lead = figures[DEFAULT_CLASS_METHOD]["accuracy"] - values["accuracy"]
         cells = [percent(values[metric]) for metric in _SHOWN]
-        yield [name, how, *cells, "" if how == DEFAULT_METHOD else percent(lead)]
+        yield [name, how, *cells, "" if how == DEFAULT_CLASS_METHOD else percent(lead)]

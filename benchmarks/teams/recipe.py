@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
 from halver.learning.arrays import Rows
-from halver.simulation.many_classes.metrics import quality
+from halver.simulation.metrics import class_quality
 
 
 def margin_sampling(
@@ -25,7 +25,7 @@ def margin_sampling(
         asked.append(int(gaps.argmin()))
     svm, used = _fit(of_pool[asked], classes[asked])
     found = len(set(classes[asked])) / len(set(classes))
-    return quality(truth[test], svm.predict(features[test][:, used])) | {"found": found}
+    return class_quality(truth[test], svm.predict(features[test][:, used])) | {"found": found}
 
 
 def _fit(features: csr_array, classes: Rows) -> tuple[LinearSVC, Rows]:

@@ -5,13 +5,12 @@ from halver.learning.embeddings.choice import ENGLISH_MODEL
 from halver.learning.explanation import explain
 from halver.learning.features.tokens import placed_tokens, tokens
 from halver.learning.goals import GOALS, kernel_for
-from halver.learning.svm.binary import fit
-from halver.learning.svm.linear_model import LinearModel
+from tests.support.problems import fit_svm
 
 
 def model_of(corpus, labels, goal="classify"):
     kernel, settings = kernel_for(corpus.features, goal)
-    return LinearModel.of(fit(kernel, labels, settings))
+    return fit_svm(kernel, labels, settings).linear()
 
 
 def extremes(text, pulls):

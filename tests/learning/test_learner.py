@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
 
 from halver.learning.corpus import text_kernel
 from halver.learning.learner import Label, Learner, Pool
@@ -50,14 +49,6 @@ def test_queries_count_from_the_first_pair():
     assert learner.choose(Hybrid(opening=Random())) == learner.choose(Simple())
 
 
-@pytest.mark.parametrize("name", STRATEGIES)
-def test_ties_fall_in_the_pools_order(name):
-    learner = Learner(Pool(LinearKernel(csr_array(np.eye(20)))))
-    learner.teach([Label(0, True), Label(1, False)])
-    expected = [row for row in learner.pool.order if row > 1][:4]
-    assert list(learner.choose(STRATEGIES[name].strategy, 4)) == expected
-
-
 def test_before_a_pair_the_documents_are_varied():
     texts = [f"oil price barrel w{n}" for n in range(80)] + [f"wheat crop w{n}" for n in range(20)]
     learner = Learner(Pool(text_kernel(texts)[0]))
@@ -85,7 +76,7 @@ def test_what_ratio_remembers_between_picks_changes_no_pick():
     learner, truth = started(labels=6)
     ratio = STRATEGIES["ratio"].strategy
     for turn in range(8):
-        afresh = Learner(learner.pool)
+        afresh = Learner(Pool(learner.pool.kernel))
         afresh.teach(Label(*label) for label in learner.labels.items())
         assert ask(learner, ratio, truth) == afresh.choose(ratio)[0]
         if turn % 3 == 0:

@@ -10,11 +10,10 @@ from halver.learning.corpus import featurize
 from halver.learning.embeddings.choice import ENGLISH_MODEL
 from halver.learning.embeddings.download import ModelUnavailableError
 from halver.learning.goals import kernel_for
-from halver.learning.svm.binary import fit
-from halver.learning.svm.linear_model import LinearModel
 from halver.learning.text_model import About, TextModel
 from tests.support.corpus import is_oil, stories
 from tests.support.needs import missing
+from tests.support.problems import fit_svm
 
 TEXTS = [f"The news of the day is that {story}" for story in stories(40)]
 
@@ -22,9 +21,9 @@ TEXTS = [f"The news of the day is that {story}" for story in stories(40)]
 def saved(embedding_model):
     corpus = featurize(TEXTS, embedding_model or "off")
     kernel, settings = kernel_for(corpus.features)
-    svm = fit(kernel, {row: is_oil(row) for row in range(12)}, settings)
+    svm = fit_svm(kernel, {row: is_oil(row) for row in range(12)}, settings)
     about = About("oil", ["1"], 0.1, 12, corpus.embedder and corpus.embedder.recipe)
-    return TextModel(about, corpus.featurizer, [LinearModel.of(svm)]).to_bytes(), svm.scores
+    return TextModel(about, corpus.featurizer, [svm.linear()]).to_bytes(), svm.scores
 
 
 @pytest.mark.parametrize("embedding_model", [None, ENGLISH_MODEL])

@@ -3,7 +3,6 @@ import shutil
 import pytest
 
 from halver.errors import UserError
-from halver.learning import learner
 from halver.learning.svm.dual import FitError
 from halver.selection import service
 from tests.support.corpus import is_oil, stories
@@ -79,7 +78,7 @@ def test_a_failed_fit_does_not_stop_the_labelling(study, monkeypatch):
 
     started(study)
     with monkeypatch.context() as patched:
-        patched.setattr(learner, "fit", failing)
+        patched.setattr("halver.learning.model.solve_on_gram", failing)
         task = study.task()
     assert task.labels_used == 0
     study.answer(task.document.position, "0")

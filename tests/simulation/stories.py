@@ -5,7 +5,7 @@ import csv
 import numpy as np
 
 from halver.simulation import Documents, Plan
-from halver.simulation.run import Run, Task
+from halver.simulation.run import Experiment
 
 TOPICS = {
     "oil": "oil barrel crude opec refinery pipeline drilling petrol tanker fuel",
@@ -39,7 +39,7 @@ def plan(**changes):
 def drawn(number=0, **changes):
     wanted = plan(**changes)
     kernels = {p: DOCUMENTS.kernel("stems", wanted.kernel, p) for p in wanted.kernel_parameters}
-    return Run(Task(wanted, IS_OIL, None, kernels, DOCUMENTS.counts), number)
+    return Experiment(wanted, IS_OIL, None, kernels, DOCUMENTS.counts).draw(number)
 
 
 def write_news(folder):

@@ -2,20 +2,23 @@ import numpy as np
 import pytest
 
 from halver.errors import UserError
-from halver.learning.spread import choose_apart
+from halver.learning.strategies.simple import Simple
 from halver.simulation import simulate
-from tests.simulation.stories import DOCUMENTS, IS_OIL, plan
+from halver.simulation.methods.svm import SvmStudent
+from halver.simulation.replay import annotate
+from tests.simulation.stories import DOCUMENTS, IS_OIL, drawn, plan
 
 
-def test_each_pick_is_made_while_the_others_are_unanswered(monkeypatch):
+def test_each_pick_is_made_while_the_others_are_unanswered():
     seen = []
 
-    def watched(learner, strategy, avoid, pending):
-        seen.append((len(learner.labels), len(pending), set(pending) & set(learner.labels)))
-        return choose_apart(learner, strategy, avoid, pending)
+    class Watched(Simple):
+        def query(self, model, candidates, pending=(), count=1):
+            seen.append((len(model.rows), len(pending), set(pending) & set(model.rows)))
+            return super().query(model, candidates, pending, count)
 
-    monkeypatch.setattr("halver.simulation.methods.svm.choose_apart", watched)
-    simulate(DOCUMENTS, IS_OIL, plan(strategies=["simple"], people=4, runs=1), jobs=1)
+    run = drawn(people=4)
+    next(annotate(run, SvmStudent(run, Watched()), [20]))
     opening = [(2, others, set()) for others in range(4)]
     assert seen == opening + [(labels, 3, set()) for labels in range(3, 20)]
 

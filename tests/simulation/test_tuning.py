@@ -3,18 +3,18 @@ import pytest
 from scipy.sparse import csr_array
 
 from halver.learning.learner import Label
-from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.svm.binary import SvmSettings
 from halver.learning.svm.kernels import LinearKernel
 from halver.simulation.kernels import KERNELS, ShapedKernel
 from halver.simulation.methods import method_named
 from halver.simulation.tuning import ESTIMATES, cross_validation, default_c, leave_one_out, search
 from tests.simulation.stories import drawn
-from tests.support.problems import first_labels, problem
+from tests.support.problems import first_labels, fit_svm, problem
 
 
 def left_out_one_by_one(kernel, labels, settings):
     rests = ({r: y for r, y in labels.items() if r != row} for row in labels)
-    scores = [fit(kernel, rest, settings).scores[row] for row, rest in enumerate(rests)]
+    scores = [fit_svm(kernel, rest, settings).scores[row] for row, rest in enumerate(rests)]
     return np.where(list(labels.values()), scores, np.negative(scores))
 
 
@@ -33,7 +33,7 @@ def test_fast_leave_one_out_is_exact_while_every_label_is_a_support_vector():
 def test_fast_leave_one_out_is_close_otherwise():
     features, truth = problem(1, noise=0)
     kernel, labels, settings = LinearKernel(features), first_labels(truth, 60), SvmSettings(0.05)
-    assert (fit(kernel, labels, settings).alpha == 0).sum() > 10
+    assert (fit_svm(kernel, labels, settings).alpha == 0).sum() > 10
     fast, slow = (way(kernel, labels, settings) for way in (leave_one_out, left_out_one_by_one))
     assert np.mean((fast > 0) == (slow > 0)) >= 0.95
 

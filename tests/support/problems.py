@@ -5,6 +5,10 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
+from halver.learning.model import fit
+from halver.learning.pool import Pool
+from halver.learning.training_set import TrainingSet
+
 
 def problem(seed, size=60, dimensions=12, noise=0.1):
     """Unit-length features and their true classes. Row 0 is positive and row 1 negative."""
@@ -20,6 +24,10 @@ def problem(seed, size=60, dimensions=12, noise=0.1):
 
 def first_labels(truth, count):
     return {row: bool(truth[row]) for row in range(count)}
+
+
+def fit_svm(kernel, labels, settings):
+    return fit(TrainingSet.of(labels), Pool(kernel), settings).svm
 
 
 def reference(features, labels, nu, class_weight=None):

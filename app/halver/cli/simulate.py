@@ -101,9 +101,8 @@ def simulate(
     from halver.exchange.names import listing
     from halver.learning.goals import GOALS
     from halver.settings import load_settings
-    from halver.simulation.many_classes.metrics import METRICS as CLASS_METRICS
-    from halver.simulation.many_classes.replay import METHODS
-    from halver.simulation.metrics import METRICS
+    from halver.simulation.methods import CLASS_METHODS
+    from halver.simulation.metrics import CLASS_METRICS, METRICS
     from halver.simulation.plan import BASELINE, require_known
     from halver.simulation.plot import plot_results
     from halver.simulation.summary import summary
@@ -139,7 +138,7 @@ def simulate(
             raise UserError("Give --method for many classes, or --positive and --strategy for two.")
         metric, classes = metric or "accuracy", data.classes()
         require_known("a metric for many classes", metric, CLASS_METRICS)
-        methods = list(dict.fromkeys([*(method or METHODS), BASELINE]))
+        methods = list(dict.fromkeys([*(method or CLASS_METHODS), BASELINE]))
         replay = partial(simulation.simulate_classes, documents, classes, plan, methods)
         question = f"{len(classes)} documents are in {len(set(classes))} classes."
     else:

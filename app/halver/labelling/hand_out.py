@@ -54,11 +54,9 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                 held = reservations.live(session, question)
                 mine = next((each for each in held if each.user_id == user.id), None)
                 others = [each.position for each in held if each is not mine]
-                may_stop = stopping.may_stop(session, question, model, in_team=bool(others))
+                may_stop = stopping.may_stop(session, question, model)
                 skipped = [*_positions(session, _SKIPPED, question, user), *refused]
                 if mine and reservations.needs_answer(session, question, mine.position):
-                    if mine.origin is Origin.PICKED:
-                        model.prepare(question, mine.position, skipped, others)
                     return _task(session, question, mine, may_stop)
                 taken = {*others, *refused}
                 waiting = _waiting_for(session, question, user, len(taken) + 1)
@@ -89,8 +87,6 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                 won = reservations.reserve(session, question, user, *offer, revision)
                 task = won and _task(session, question, won, may_stop)
             if task:
-                if task.origin is Origin.PICKED:
-                    model.prepare(question, offer[0], skipped, others)
                 return task
             refused.append(offer[0])
 

@@ -46,10 +46,9 @@ class Search:
         return if_decided.may_stop and not self.advice.may_stop
 
 
-def may_stop(session: Session, question: Question, model: Model, in_team: bool) -> bool:
+def may_stop(session: Session, question: Question, model: Model) -> bool:
     if question.goal != FIND_ALL:
-        at_hand = partial(model.changes_at_hand, in_team=in_team)
-        find = at_hand if model.is_heavy(in_team) else model.changes
+        find = partial(model.changes, wait=False)
         latest = _changes(session, question, model, settling.WINDOW, find)
         return settling.has_settled([change.kappa for change in latest])
     wanted, start = targets.of(session, question), _start(session, question, model)

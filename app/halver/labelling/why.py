@@ -3,7 +3,6 @@
 from halver.labelling.audits import sample
 from halver.labelling.workspace import Workspace
 from halver.learning.explanation import Pull
-from halver.selection.two_class_model import TwoClassModel
 from halver.store.answers import Label, LabelState
 from halver.store.documents import Document
 from halver.store.projects import Question
@@ -17,4 +16,4 @@ def pulls(workspace: Workspace, question: Question, document: Document) -> list[
     if is_auditing or (label and label.state is not LabelState.OPEN):
         return []
     with workspace.selection.model(question) as model:
-        return model.explain(document.text) if isinstance(model, TwoClassModel) else []
+        return model.explain(question, document.text)

@@ -1,18 +1,18 @@
-"""How much a question's model has changed from one checkpoint to the next.
+"""How much a question's model has changed from one count of labels to a later one.
 
 It follows from the labels alone, so every process comes to the same figures.
 """
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise, takewhile
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from halver.learning.arrays import Rows
+from halver.learning.arrays import Flags, Rows
+from halver.learning.policy import Policy
 from halver.learning.stopping import settling
-from halver.selection.ledger import UNDECIDED, Entries
+from halver.learning.training_set import TrainingSet
 
 COMPARED_DOCUMENTS = 5000
 REMEMBERED = 12
@@ -27,54 +27,39 @@ class Change(NamedTuple):
     had_model: bool = True
 
 
-VerdictsOf = Callable[[Mapping[int, str]], Rows | None]
-
-
-class Checkpoint(NamedTuple):
-    key: int
-    """Of the labels' content, so that a correction or an undo makes it another."""
-    labels: Rows
-
-
-def checkpoints(entries: Entries, start: int, count: int) -> list[Checkpoint]:
-    """The last few. Only picks after the revision `start` count: easy labels move no model."""
-    is_trained = entries["code"] != UNDECIDED
-    picks = np.flatnonzero((entries["picked"] & (entries["since"] > start))[is_trained])
-    labels = np.column_stack([entries["position"][is_trained], entries["code"][is_trained]])
-    ends = [picks[n - 1] + 1 for n in settling.checkpoints(len(picks))[-count:]]
-    return [Checkpoint(hash(labels[:end].tobytes()), labels[:end]) for end in ends]
+def compared_sets(training: TrainingSet, is_counted: Flags, count: int) -> list[TrainingSet]:
+    """The last few whose models are compared. Only picks count: easy labels move no model."""
+    picks = np.flatnonzero(is_counted)
+    return [training[: picks[n - 1] + 1] for n in settling.checkpoints(len(picks))[-count:]]
 
 
 class Changes:
     """Remembers what has been worked out. Any thread may ask."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._verdicts: dict[int, Rows | None] = {}
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._compared = np.sort(policy.pool.order[:COMPARED_DOCUMENTS])
         self._changes: dict[tuple[int, int], Change] = {}
+        self._last: tuple[int, Rows | None] | None = None
 
-    def known(self, points: Sequence[Checkpoint]) -> list[Change]:
-        """Up to the first that would need a fit."""
-        found = (self._changes.get((before.key, after.key)) for before, after in pairwise(points))
-        return list(filter(None, takewhile(bool, found)))
+    def has(self, sets: Sequence[TrainingSet]) -> bool:
+        """Whether `between` needs no fit."""
+        return all((old.key, new.key) in self._changes for old, new in pairwise(sets))
 
-    def between(self, points: Sequence[Checkpoint], verdicts_of: VerdictsOf) -> list[Change]:
-        for before, after in pairwise(points):
-            if (key := (before.key, after.key)) not in self._changes:
-                old, new = self._of(before, verdicts_of), self._of(after, verdicts_of)
-                self._changes[key] = _change(len(after.labels), old, new)
-        return self.known(points)
+    def between(self, sets: Sequence[TrainingSet]) -> list[Change]:
+        for old, new in pairwise(sets):
+            if not self.has([old, new]):
+                change = _change(len(new), self._verdicts(old), self._verdicts(new))
+                self._changes[old.key, new.key] = change
+        return [self._changes[old.key, new.key] for old, new in pairwise(sets)]
 
-    def _of(self, point: Checkpoint, verdicts_of: VerdictsOf) -> Rows | None:
-        with self._lock:
-            if point.key in self._verdicts:
-                return self._verdicts[point.key]
-        verdicts = verdicts_of({row: str(code) for row, code in point.labels.tolist()})
-        with self._lock:
-            if len(self._verdicts) > REMEMBERED:
-                del self._verdicts[next(iter(self._verdicts))]
-            self._verdicts[point.key] = verdicts
-        return verdicts
+    def _verdicts(self, training: TrainingSet) -> Rows | None:
+        if (last := self._last) is None or last[0] != training.key:
+            model, verdicts = self._policy.model(training), None
+            if model.svms:
+                verdicts = np.take(training.classes, model.best_classes(self._compared)[0])
+            self._last = last = training.key, verdicts
+        return last[1]
 
 
 def _change(labels: int, before: Rows | None, after: Rows | None) -> Change:

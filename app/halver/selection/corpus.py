@@ -1,21 +1,22 @@
 """A project's documents as the learner sees them."""
 
 import logging
+from collections.abc import Collection
 
 import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
-from halver.learning.arrays import Floats
+from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.description import relevance
 from halver.learning.explanation import Embed
 from halver.learning.goals import kernel_for
 from halver.learning.svm.kernels import Kernel, LinearKernel
 from halver.selection.embedders import embedder_for
 from halver.selection.feature_cache import Representation
-from halver.store import documents
-from halver.store.projects import Project
+from halver.store import documents, filters
+from halver.store.projects import Project, Question
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,22 @@ class Corpus:
         self.copies = documents.copies(session, project)
         self.askable = np.ones(self.size, dtype=bool)
         self.askable[[*self.copies, *documents.blanks(session, project)]] = False
+        self._original_of = np.arange(self.size)
+        self._original_of[list(self.copies)] = list(self.copies.values())
+
+    def originals(self, positions: Collection[int]) -> Rows:
+        """What each is a copy of, or else itself. Documents added since are left out."""
+        rows = np.fromiter(positions, np.intp, len(positions))
+        return self._original_of[rows[rows < self.size]]
+
+    def scope(self, session: Session, question: Question) -> tuple[Flags, Flags]:
+        """The documents that a question is about, and those to ask: a copy's original for it."""
+        if not question.row_filter:
+            return np.ones(self.size, dtype=bool), self.askable
+        rows = np.array(filters.matching(session, question.project, question.row_filter), np.intp)
+        covered, wanted = np.zeros((2, self.size), dtype=bool)
+        covered[rows[rows < self.size]] = wanted[self.originals(rows)] = True
+        return covered, self.askable & wanted
 
     def kernel(self, goal: str) -> Kernel:
         if self.representation is None:

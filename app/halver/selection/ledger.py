@@ -1,19 +1,19 @@
 """The answered documents as arrays, since the stopping rules read them all after every answer."""
 
-import copy
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from halver.selection.corpus import Corpus
 from halver.store import direct
 from halver.store.answers import Label, LabelState, Origin
 from halver.store.projects import Question
 
 UNDECIDED = -1
-_OPEN = -2
 _ENTRY = np.dtype(
     [*((name, np.int64) for name in ("since", "position", "original", "code")), ("picked", bool)],
     align=True,
@@ -22,52 +22,37 @@ _ENTRY = np.dtype(
 Entries = NDArray[Any]
 """`code` is the class's value as a number, or `UNDECIDED`. `original` is what it is a copy of."""
 
-
-class LabelChange(NamedTuple):
-    since: int
-    position: int
-    state: LabelState
-    value: str | None
-    origin: Origin
-    revision: int
+_CHANGED = select(
+    Label.since, Label.position, Label.state, Label.value, Label.origin, Label.revision
+).where(Label.question_id == bindparam("question"), Label.revision > bindparam("known"))
 
 
-_CHANGED = select(*(getattr(Label, name) for name in LabelChange._fields)).where(
-    Label.question_id == bindparam("question"), Label.revision > bindparam("known")
-)
-
-
-def changes_after(session: Session, question: Question, revision: int) -> list[LabelChange]:
-    """Every label that has changed since, in whichever process, by its first answer."""
-    rows = direct.run(session, _CHANGED, question=question.id, known=revision)
-    return sorted((LabelChange(*row) for row in rows), key=lambda change: change[:2])
-
-
+@dataclass(frozen=True, eq=False)
 class Ledger:
-    def __init__(self) -> None:
-        self._entries = np.zeros(64, dtype=_ENTRY)
-        self._places: dict[int, int] = {}
+    entries: Entries = field(default_factory=lambda: np.zeros(0, _ENTRY))
+    revision: int = 0
 
-    def fork(self) -> Self:
-        twin = copy.copy(self)
-        twin._entries, twin._places = self._entries.copy(), self._places.copy()
-        return twin
-
-    def write(
-        self, since: int, position: int, original: int, value: str | None, picked: bool
-    ) -> None:
-        place = self._places.setdefault(position, len(self._places))
-        if place == len(self._entries):
-            self._entries = np.resize(self._entries, 2 * place)
-        code = UNDECIDED if value is None else int(value)
-        self._entries[place] = since, position, original, code, picked
-
-    def reopen(self, position: int) -> None:
-        if position in self._places:
-            self._entries["code"][self._places[position]] = _OPEN
+    def caught_up(self, session: Session, question: Question, corpus: Corpus) -> Self:
+        """With every label that has changed since, in whichever process."""
+        changed = direct.run(session, _CHANGED, question=question.id, known=self.revision).all()
+        if not changed:
+            return self
+        answered = [
+            (
+                label.since,
+                label.position,
+                corpus.copies.get(label.position, label.position),
+                UNDECIDED if label.value is None else int(label.value),
+                label.origin is Origin.PICKED,
+            )
+            for label in changed
+            if label.state is not LabelState.OPEN and label.position < corpus.size
+        ]
+        is_kept = ~np.isin(self.entries["position"], [label.position for label in changed])
+        entries = np.append(self.entries.compress(is_kept), np.array(answered, _ENTRY))
+        order = np.argsort(entries["since"] << 32 | entries["position"], kind="stable")
+        return type(self)(entries.take(order), max(label.revision for label in changed))
 
     def in_order(self) -> Entries:
         """By first answer, however and whenever this process came to hear of them."""
-        entries = self._entries[: len(self._places)]
-        order = np.argsort(entries["since"] << 32 | entries["position"], kind="stable")
-        return np.asarray(entries.take(order[entries["code"][order] != _OPEN]))
+        return self.entries

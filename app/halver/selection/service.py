@@ -10,10 +10,7 @@ from dataclasses import dataclass, field
 from halver.selection import embedders, memory
 from halver.selection.corpus import Corpus
 from halver.selection.feature_cache import FeatureCache
-from halver.selection.ledger import changes_after
-from halver.selection.many_class_model import ManyClassModel
 from halver.selection.model import Model
-from halver.selection.two_class_model import TwoClassModel
 from halver.store.database import Database
 from halver.store.projects import Project, Question
 
@@ -52,13 +49,11 @@ class SelectionService:
 
     @contextmanager
     def model(self, question: Question, wait_for_features: bool = False) -> Iterator[Model]:
-        """A copy of that model, with which a slow fit or a pass over the pool holds nobody up."""
+        """The same model, with which a slow fit or a pass over the pool holds nobody up."""
         slot, corpus = self._slot(question, wait_for_features)
         with slot.lock:
-            fork = self._caught_up(slot, corpus, question).fork()
-        yield fork
-        with slot.lock:
-            slot.model = slot.model and slot.model.take_fits(fork)
+            model = self._caught_up(slot, corpus, question)
+        yield model
 
     def release_idle(self, seconds: float) -> None:
         """Give back the memory of projects that nobody has used for this long."""
@@ -84,10 +79,8 @@ class SelectionService:
     def _caught_up(self, slot: _QuestionSlot, corpus: Corpus, question: Question) -> Model:
         with self._database.read() as session:
             if slot.model is None or not slot.model.suits(corpus, question):
-                kind = TwoClassModel if question.classes.are_two else ManyClassModel
-                slot.model = kind(session, corpus, question)
-            changes = changes_after(session, question, slot.model.revision)
-        slot.model = slot.model.after(changes)
+                slot.model = Model.without_labels(session, corpus, question)
+            slot.model = slot.model.caught_up(session, question)
         return slot.model
 
     def _corpus(self, project: Project, held: Corpus | None, wait: bool) -> Corpus:

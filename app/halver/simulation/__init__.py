@@ -1,9 +1,8 @@
 """Replays labelled documents through the product's selection loop. See docs/simulation.md."""
 
 from halver.simulation.documents import Documents
-from halver.simulation.experiment import simulate
+from halver.simulation.experiment import simulate, simulate_classes
 from halver.simulation.labelled_file import read_labelled
-from halver.simulation.many_classes.experiment import simulate_classes
 from halver.simulation.plan import Plan
 from halver.simulation.results import Results
 

@@ -1,10 +1,9 @@
-"""How good a model's scores are. A score above 0 calls the document positive."""
-
-import math
+"""How good a model's scores or verdicts are."""
 
 import numpy as np
+from sklearn.metrics import f1_score, matthews_corrcoef
 
-from halver.learning.arrays import Flags, Floats
+from halver.learning.arrays import Flags, Floats, Rows
 
 METRICS = {
     "accuracy": "Accuracy",
@@ -14,18 +13,24 @@ METRICS = {
     "found": "Positives found",
 }
 """`found` is the recall over the documents read: the labelled share of the pool's positives."""
+CLASS_METRICS = {"accuracy": "Accuracy", "f1": "Macro F1", "mcc": "MCC", "found": "Classes found"}
+"""For many classes. `found` is the share of the pool's classes that have a label so far."""
 
 
 def quality(truth: Flags, scores: Floats) -> dict[str, float]:
-    called = scores > 0
-    size, actual, predicted = len(truth), int(truth.sum()), int(called.sum())
-    hits = int((truth & called).sum())
-    spread = math.sqrt(actual * (size - actual) * predicted * (size - predicted))
+    """For two classes. A score above 0 calls the document positive."""
+    return class_quality(truth, scores > 0, [True]) | {"breakeven": breakeven(truth, scores)}
+
+
+def class_quality(
+    truth: Rows | Flags, verdicts: Rows | Flags, classes: list[int] | None = None
+) -> dict[str, float]:
+    """F1 is the mean over `classes`, by default those that the documents truly have."""
+    labels = classes or np.unique(truth)
     return {
-        "accuracy": float(np.mean(truth == called)),
-        "breakeven": breakeven(truth, scores),
-        "f1": 2 * hits / (actual + predicted),
-        "mcc": (hits * size - actual * predicted) / spread if spread else 0.0,
+        "accuracy": float(np.mean(truth == verdicts)),
+        "f1": float(f1_score(truth, verdicts, labels=labels, average="macro")),
+        "mcc": float(matthews_corrcoef(truth, verdicts)),
     }
 
 

@@ -1,43 +1,56 @@
 """Plays the expert: answers a method's questions from the known labels, and measures it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from halver.learning.arrays import Floats
 from halver.learning.learner import Label
-from halver.simulation.methods.base import Method
-from halver.simulation.methods.svm import SvmStudent
-from halver.simulation.metrics import quality
+from halver.learning.model import EXACT_LABELS
+from halver.simulation.methods.base import Method, Student
+from halver.simulation.metrics import class_quality, quality
 from halver.simulation.results import Curve
 from halver.simulation.run import Run
-from halver.simulation.team import Team
 
 
 def replay(run: Run, name: str, method: Method) -> Curve:
-    student = method.start(run)
-    asked = list(range(min(run.plan.start_labels, len(run.rows))))
-    student.teach([Label(row, bool(run.truth[row])) for row in asked])
-    team = None
-    if run.plan.people > 1 and not method.passive and isinstance(student, SvmStudent):
-        team = Team(run.plan.people, student.choose_apart)
-    checkpoints, points = run.plan.checkpoints(name, len(run.rows)), []
-    for checkpoint in checkpoints:
-        while (missing := checkpoint - len(asked)) > 0:
-            # Picks that ignore the model are the same without a refit between them.
-            count = missing if method.passive else min(missing, run.plan.batch_size)
-            batch = [team.next_answered()] if team else student.choose(count).tolist()
-            student.teach([Label(row, bool(run.truth[row]), queried=True) for row in batch])
+    student, size = method.start(run), len(run.rows)
+    most = min(size, EXACT_LABELS) if run.experiment.has_many_classes else size
+    counts = run.plan.checkpoints(name, most)
+    points = [
+        _measure(run, student, asked) for asked in annotate(run, student, counts, method.passive)
+    ]
+    return Curve.of_points(counts, points)
+
+
+def annotate(
+    run: Run, student: Student, counts: list[int], passive: bool = False
+) -> Iterator[list[int]]:
+    """The rows labelled so far, at each of these counts. People answer in the order asked."""
+    plan, truth = run.plan, run.truth.tolist()
+    asked, pending = list(range(plan.start_labels)), list[int]()
+    student.teach([Label(row, truth[row]) for row in asked])
+    for count in counts:
+        while (missing := count - len(asked)) > 0:
+            if passive:  # picks that ignore the model are the same without a refit between them
+                batch = student.choose(missing).tolist()
+            elif plan.people == 1:
+                batch = student.choose(min(missing, plan.batch_size)).tolist()
+            else:
+                for _ in range(plan.people - len(pending)):
+                    pending += student.choose(1, pending).tolist()
+                batch = [pending.pop(0)]
+            student.teach([Label(row, truth[row], queried=True) for row in batch])
             asked += batch
-        points.append(_measure(run, student.scores(), asked))
-    return Curve.of_points(checkpoints, points)
+        yield asked
 
 
-def _measure(run: Run, scores: Floats, asked: list[int]) -> Mapping[str, float]:
-    found = {"found": float(run.truth[asked].sum() / run.truth.sum())}
-    if len(run.test):
-        return quality(run.task.truth[run.test], scores[run.test]) | found
-    # On the pool, as in an export, an answer overrules the model.
-    scores = scores[run.rows]
-    scores[asked] = np.where(run.truth[asked], np.inf, -np.inf)
-    return quality(run.truth, scores) | found
+def _measure(run: Run, student: Student, asked: list[int]) -> Mapping[str, float]:
+    """On the test documents or else the pool, where an answer overrules the model as in exports."""
+    rows, answered = (run.test, []) if len(run.test) else (run.rows, asked)
+    truth, output, given = run.experiment.truth[rows], student.scores()[rows], run.truth[asked]
+    if run.experiment.has_many_classes:
+        output = output.argmax(axis=1)
+        output[answered] = truth[answered]
+        return class_quality(truth, output) | {"found": len(set(given)) / len(set(run.truth))}
+    output[answered] = np.where(truth[answered], np.inf, -np.inf)
+    return quality(truth, output) | {"found": float(given.sum() / run.truth.sum())}

@@ -1,71 +1,103 @@
 """One run's random draw: its pool, its test documents and its starting labels."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from halver.errors import UserError
 from halver.learning.arrays import Flags, Rows
-from halver.learning.learner import Pool
+from halver.learning.pool import Pool
 from halver.learning.svm.kernels import Kernel
 from halver.simulation.kernels import KERNELS, held
 from halver.simulation.plan import Plan
 
 
 @dataclass(frozen=True)
-class Task:
-    """A two-class question on a corpus, with all that a worker process needs to replay it."""
+class Experiment:
+    """A question on a corpus, with all that a worker process needs to replay it."""
 
     plan: Plan
-    truth: Flags
+    truth: NDArray[Any]
+    """True for + and False for −, or each document's class as a number."""
     is_test: Flags | None
     kernels: Mapping[float, Kernel]
     """Over the whole corpus, by the kernel's parameter."""
-    counts: csr_array | None
+    counts: csr_array | None = None
+
+    @property
+    def has_many_classes(self) -> bool:
+        return bool(self.truth.dtype != bool)
+
+    def draw(self, number: int) -> "Run":
+        """Every strategy meets the same draw, so that their differences are not the pool's luck."""
+        rng = np.random.default_rng([self.plan.seed, number])
+        if self.has_many_classes:
+            seed, (rows, test) = number, self._split_classes(rng)
+        else:
+            seed, (rows, test) = int(rng.integers(2**32)), self._split_two(rng)
+        rows = rows[: self.plan.pool_size]
+        if len(rows) <= self.plan.start_labels:
+            raise UserError(f"The pool of {len(rows)} documents must exceed the start labels.")
+        if len(set(self.truth[rows])) < 2:
+            raise UserError("The pool needs examples of two classes.")
+        return Run(self, rows, test, seed)
+
+    def _split_two(self, rng: np.random.Generator) -> tuple[Rows, Rows]:
+        """Without a given split, one is drawn class by class. The pool starts with a + and a −."""
+        truth, is_test, share = self.truth, self.is_test, self.plan.test_share
+        order = rng.permutation(len(truth))
+        if is_test is None:
+            is_test = np.zeros(len(truth), dtype=bool)
+            for side in (order[truth[order]], order[~truth[order]]) if share else ():
+                is_test[rng.permutation(side)[: max(1, int(share * len(side)))]] = True
+        rows, test = order[~is_test[order]], np.flatnonzero(is_test)
+        if len(set(truth[rows])) < 2 or len(set(truth[test])) == 1:
+            raise UserError("Both the pool and the test documents need examples of both classes.")
+        pair = [np.argmax(truth[rows]), np.argmin(truth[rows])]
+        return np.append(rows[pair], np.delete(rows, pair)), test
+
+    def _split_classes(self, rng: np.random.Generator) -> tuple[Rows, Rows]:
+        """Every class keeps a row for the pool, and has to be found there."""
+        if (is_test := self.is_test) is None:
+            is_test = np.zeros(len(self.truth), dtype=bool)
+            for label in np.unique(self.truth):
+                members = rng.permutation(np.flatnonzero(self.truth == label))
+                wanted = math.ceil(self.plan.test_share * len(members))
+                is_test[members[: min(wanted, len(members) - 1)]] = True
+        return rng.permutation(np.flatnonzero(~is_test)), np.flatnonzero(is_test)
 
 
+@dataclass(frozen=True, eq=False)
 class Run:
-    """Every strategy meets the same draw, so that their differences are not the pool's luck."""
+    experiment: Experiment
+    rows: Rows
+    """The pool, as rows of the corpus. The starting labels come first."""
+    test: Rows
+    seed: int
+    _pools: dict[float, Pool] = field(default_factory=dict)
 
-    def __init__(self, task: Task, number: int) -> None:
-        self.task, self.plan = task, task.plan
-        rng = np.random.default_rng([task.plan.seed, number])
-        self.seed = int(rng.integers(2**32))
-        training, self.test = split(task.truth, task.is_test, task.plan.test_share, rng)
-        pair = [np.argmax(task.truth[training]), np.argmin(task.truth[training])]
-        self.rows: Rows = np.append(training[pair], np.delete(training, pair))[
-            : task.plan.pool_size
-        ]
-        """The pool, as rows of the corpus: one + and one −, then the rest in random order."""
-        self.truth: Flags = task.truth[self.rows]
-        self._pools: dict[float, Pool] = {}
+    @property
+    def plan(self) -> Plan:
+        return self.experiment.plan
+
+    @property
+    def truth(self) -> NDArray[Any]:
+        return self.experiment.truth[self.rows]
 
     def pool(self, parameter: float) -> Pool:
         if parameter not in self._pools:
-            kernel = self.task.kernels[parameter].subset(self.rows)
+            kernel = self.experiment.kernels[parameter].subset(self.rows)
             definite = KERNELS[self.plan.kernel].definite
             self._pools[parameter] = Pool(held(kernel, definite), seed=self.seed)
         return self._pools[parameter]
 
     @property
     def counts(self) -> csr_array:
-        if self.task.counts is None:
+        if self.experiment.counts is None:
             raise ValueError("the method did not say that it needs word counts")
-        return self.task.counts
-
-
-def split(
-    truth: Flags, is_test: Flags | None, test_share: float, rng: np.random.Generator
-) -> tuple[Rows, Rows]:
-    """Shuffled training rows, and test rows. Without a given split, one is drawn class by class."""
-    order = rng.permutation(len(truth))
-    if is_test is None:
-        is_test = np.zeros(len(truth), dtype=bool)
-        for side in (order[truth[order]], order[~truth[order]]) if test_share else ():
-            is_test[rng.permutation(side)[: max(1, int(test_share * len(side)))]] = True
-    training, test = order[~is_test[order]], np.flatnonzero(is_test)
-    if len(set(truth[training])) < 2 or len(set(truth[test])) == 1:
-        raise UserError("Both the pool and the test documents need examples of both classes.")
-    return training, test
+        return self.experiment.counts

@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from halver.learning.arrays import Floats
-from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.model import fit
+from halver.learning.pool import Pool
+from halver.learning.svm.binary import Svm, SvmSettings
 from halver.learning.svm.kernels import Kernel
+from halver.learning.training_set import TrainingSet
 from halver.simulation.kernels import held
 
 HARD_C = 10_000.0
@@ -30,6 +33,10 @@ def with_c(settings: SvmSettings, c: float) -> SvmSettings:
     return replace(settings, nu=1 / (2 * c))
 
 
+def _fit(kernel: Kernel, labels: Mapping[int, bool], settings: SvmSettings) -> Svm:
+    return fit(TrainingSet.of(labels), Pool(kernel), settings).svm
+
+
 def cross_validation(kernel: Kernel, labels: Mapping[int, bool], settings: SvmSettings) -> Floats:
     """Five stratified folds. Each class needs two labels."""
     rows = np.array(sorted(labels))
@@ -39,13 +46,13 @@ def cross_validation(kernel: Kernel, labels: Mapping[int, bool], settings: SvmSe
     scores = np.empty(len(rows))
     for fold in np.unique(folds):
         rest = {row: labels[row] for row in rows[folds != fold].tolist()}
-        scores[folds == fold] = fit(kernel, rest, settings).scores[rows[folds == fold]]
+        scores[folds == fold] = _fit(kernel, rest, settings).scores[rows[folds == fold]]
     return np.where(positive, scores, -scores)
 
 
 def leave_one_out(kernel: Kernel, labels: Mapping[int, bool], settings: SvmSettings) -> Floats:
     """From one fit, as if leaving a label out changed no other's role (Vapnik & Chapelle, 2000)."""
-    svm = fit(kernel, labels, settings)
+    svm = _fit(kernel, labels, settings)
     support = svm.alpha > 0
     margins = svm.q @ svm.alpha
     margins[support] = 1 - svm.alpha[support] / np.linalg.inv(svm.q[support][:, support]).diagonal()

@@ -1,14 +1,11 @@
 """What picking from a shortlist costs in MCC, against scoring the whole pool after every answer.
 
 It runs without a server, on news, banking questions and tweets in one pool. Each corpus's commonest
-classes are the + in turn, and every way starts from the same + and −. Each list serves from the
-10th to the 20th answer after it was begun, which is later than for one person on a server. The
-score is the exact SVM's MCC on the pool, averaged over the checkpoints.
+classes are the + in turn, and every way starts from the same + and −. The score is the exact
+SVM's MCC on the pool, averaged over the checkpoints.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import count
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -20,17 +17,13 @@ from benchmarks.speed.bench import Bench
 from halver.learning.arrays import Flags, Floats
 from halver.learning.corpus import text_kernel
 from halver.learning.learner import Label, Learner, Pool
-from halver.learning.shortlist import Shortlist
 from halver.learning.strategies import DEFAULT_STRATEGY, STRATEGIES
-from halver.learning.svm.binary import EXACT_LABELS
 
 _STRATEGY = STRATEGIES[DEFAULT_STRATEGY].strategy
 _CORPORA = "agnews", "banking77", "tweets-emoji"
 _FULL_SIZE = 100_000
 _CLASSES_EACH = 4
-_LAG = 10
 _MOST_POINTS = 1
-_REFITTED = {"alone": EXACT_LABELS, "in a team": 100}
 
 
 def run(bench: Bench) -> None:
@@ -41,13 +34,13 @@ def run(bench: Bench) -> None:
     mixed = corpora.Corpus([document for part in parts for document in part][: scale.medium])
     classes = [label for source in sources for label in source.commonest_labels()[:_CLASSES_EACH]]
     pool = Pool(text_kernel(mixed.texts)[0])
-    ways = [_from_pool, _at_random, *(partial(_from_shortlist, n) for n in _REFITTED.values())]
+    ways = [_from_pool, _at_random, _from_shortlist]
     calls = [
         delayed(_mcc)(pool, mixed.truth(label), way, scale.checkpoints)
         for label in classes
         for way in ways
     ]
-    whole, random, *listed = np.reshape(Parallel(-1, mmap_mode="c")(calls), (len(classes), -1)).T
+    whole, random, listed = np.reshape(Parallel(-1, mmap_mode="c")(calls), (len(classes), -1)).T
 
     bench.report.table(
         f"The shortlist, {pool.size:,} documents, {len(classes)} classes,"
@@ -55,13 +48,12 @@ def run(bench: Bench) -> None:
     )
     bench.report.row("MCC with the whole pool scored", f"{whole.mean():.1f} points")
     bench.report.row("Cost of picking at random, to compare", _cost(whole - random))
-    for name, points in zip(_REFITTED, listed, strict=True):
-        bench.report.check(
-            f"Cost of the shortlist, with the refits made {name}",
-            _cost(whole - points),
-            target=f"≤ {_MOST_POINTS} point",
-            holds=(whole - points).mean() <= _MOST_POINTS,
-        )
+    bench.report.check(
+        "Cost of the shortlist",
+        _cost(whole - listed),
+        target=f"≤ {_MOST_POINTS} point",
+        holds=(whole - listed).mean() <= _MOST_POINTS,
+    )
 
 
 def _cost(points: Floats) -> str:
@@ -77,7 +69,7 @@ def _mcc(
     with threadpool_limits(1):
         for row in way(learner):
             learner.teach([Label(row, bool(truth[row]), queried=True)])
-            if len(learner.labels) in checkpoints and (svm := learner.fork().svm):
+            if len(learner.labels) in checkpoints and (svm := learner.svm):
                 points.append(100 * matthews_corrcoef(truth, svm.scores > 0))
             if len(learner.labels) == checkpoints[-1]:
                 break
@@ -85,20 +77,16 @@ def _mcc(
 
 
 def _from_pool(learner: Learner) -> Iterator[int]:
+    pool = learner.pool
     while True:
-        yield int(learner.choose(_STRATEGY)[0])
+        candidates = pool.order[~pool.mask(learner.labels)[pool.order]]
+        yield int(_STRATEGY.query(learner.model, candidates)[0])
 
 
 def _at_random(learner: Learner) -> Iterator[int]:
-    return map(int, learner.candidates([]))
+    return (row for row in learner.pool.order.tolist() if row not in learner.labels)
 
 
-def _from_shortlist(refitted: int, learner: Learner) -> Iterator[int]:
-    listed = coming = Shortlist.draw(learner, _STRATEGY)
-    for answers in count(1):
-        listed = listed.following(learner)
-        situation = listed.situation(learner, [], refit=len(learner.labels) <= refitted)
-        assert situation is not None
-        yield int(_STRATEGY.choose(situation, 1)[0])
-        if answers % _LAG == 0:
-            listed, coming = coming, Shortlist.draw(learner, _STRATEGY)
+def _from_shortlist(learner: Learner) -> Iterator[int]:
+    while True:
+        yield int(learner.choose(_STRATEGY)[0])

@@ -5,10 +5,10 @@ from scipy.sparse import csr_array, hstack
 from halver.learning.goals import GOALS, kernel_for
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
-from halver.learning.svm import binary as svm
 from halver.learning.svm.kernels import LinearKernel
 from halver.learning.svm.linear_model import LinearModel
 from tests.support.features import stack
+from tests.support.problems import fit_svm
 
 
 def taught(features, rows, goal="classify"):
@@ -60,7 +60,7 @@ def test_find_all_reads_the_positives_first(story_corpus):
 
 def test_the_weight_vector_scores_new_texts_and_subsets(stories, story_corpus):
     fitted = taught(story_corpus.features, range(12)).svm
-    model = LinearModel.from_arrays(LinearModel.of(fitted).to_arrays())
+    model = LinearModel.from_arrays(fitted.linear().to_arrays())
     rows = np.array([200, 7, 31])
     assert list(model.scores(story_corpus.features.take(rows))) == list(fitted.scores[rows])
     anew = story_corpus.featurizer.transform([stories[200]])
@@ -79,9 +79,9 @@ def test_the_order_of_labelling_decides_no_tie(story_corpus, name):
 def test_the_solver_for_many_labels_agrees_with_the_exact_one(story_corpus, monkeypatch):
     kernel, settings = kernel_for(story_corpus.features)
     labels = {row: row % 3 == 0 for row in range(150)}
-    exact = svm.fit(kernel, labels, settings)
-    monkeypatch.setattr(svm, "EXACT_LABELS", 10)
-    assert svm.fit(kernel, labels, settings).scores == pytest.approx(exact.scores, abs=1e-4)
+    exact = fit_svm(kernel, labels, settings)
+    monkeypatch.setattr("halver.learning.model.EXACT_LABELS", 10)
+    assert fit_svm(kernel, labels, settings).scores == pytest.approx(exact.scores, abs=1e-4)
 
 
 def test_the_embedding_counts_for_less_in_long_texts(story_corpus):

@@ -10,9 +10,12 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from halver.learning.learner import Label, Learner, Pool
-from halver.learning.svm.binary import SvmSettings, fit
+from halver.learning.model import fit
+from halver.learning.svm.binary import SvmSettings
 from halver.learning.svm.kernels import LinearKernel
 from halver.learning.svm.lookahead import Lookahead
+from halver.learning.training_set import TrainingSet
+from tests.support.problems import fit_svm
 
 examples = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 vectors = st.tuples(*[st.integers(-1, 3)] * 4).filter(any)
@@ -35,16 +38,26 @@ def problems(draw):
 def test_at_fixed_weights_another_label_never_widens_the_margin(problem, weighting, answer):
     kernel, labels = problem
     fixed = replace(weighting, balanced=False)
-    before, after = (fit(kernel, ls, fixed) for ls in (labels, {**labels, len(labels): answer}))
+    before, after = (fit_svm(kernel, ls, fixed) for ls in (labels, {**labels, len(labels): answer}))
     assert after.margin <= before.margin * (1 + 1e-9)
 
 
 @examples
-@given(problems(), weightings, st.sampled_from([1, -1]))
-def test_bounds_enclose_the_exact_value(problem, weighting, sign):
+@given(problems(), weightings, st.sampled_from([1, -1]), st.booleans())
+def test_bounds_enclose_the_exact_value(problem, weighting, sign, has_prior_and_weights):
     kernel, labels = problem
-    svm, candidates = fit(kernel, labels, weighting), len(labels) + np.arange(3)
-    lookahead = Lookahead(svm, candidates)
+    rng = np.random.default_rng(0)
+    prior, weights = rng.normal(size=20), rng.uniform(0.3, 3, 20)
+
+    def fitted(labels):
+        training = TrainingSet.of(labels)
+        if has_prior_and_weights:
+            own = np.where(training.rows < len(problem[1]), weights[training.rows], 1)
+            training = replace(training, weights=own, priors={1: prior})
+        return fit(training, Pool(kernel), weighting).svm
+
+    svm, candidates = fitted(labels), len(labels) + np.arange(3)
+    lookahead = Lookahead(svm, candidates, kernel.gram(candidates, svm.rows))
     exact = np.array([lookahead.exact(index, sign) for index in range(3)])
     bounds = lookahead.bounds(sign)
     assert (bounds.low <= exact * (1 + 1e-8)).all()
@@ -52,7 +65,7 @@ def test_bounds_enclose_the_exact_value(problem, weighting, sign):
     # Looking ahead holds the class weights fixed, so this is true even where they are balanced.
     assert (exact >= svm.squared_norm * (1 - 1e-9)).all()
     if not weighting.balanced:
-        refits = [fit(kernel, {**labels, row: sign > 0}, weighting) for row in candidates.tolist()]
+        refits = [fitted({**labels, row: sign > 0}) for row in candidates.tolist()]
         assert exact == pytest.approx([refit.squared_norm for refit in refits])
 
 
@@ -64,4 +77,4 @@ def test_order_of_labelling_does_not_change_the_model(problem, weighting, data):
     for row in data.draw(st.permutations(list(labels))):
         learner.teach([Label(row, labels[row])])
         updated = learner.svm  # each model starts from the one before
-    assert updated.scores == pytest.approx(fit(kernel, labels, weighting).scores, abs=1e-7)
+    assert updated.scores == pytest.approx(fit_svm(kernel, labels, weighting).scores, abs=1e-7)

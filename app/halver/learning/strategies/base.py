@@ -1,45 +1,67 @@
 """What every strategy is given, and what it must do."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
-from halver.learning.lazy import lazy
-from halver.learning.svm.binary import Svm
-from halver.learning.svm.gram_cache import HeldGram
+from halver.learning.model import Model
+from halver.learning.svm.kernels import Kernel
 
 TIE_DECIMALS = 9
 """Values that agree to this many decimals are tied, so that rounding noise decides nothing."""
+_CONTENDERS = 32
 
 
-@dataclass(frozen=True)
-class Situation:
-    svm: Svm
-    candidates: Rows
-    """The documents that may be asked about, in the order that breaks ties."""
-    queries: int
-    """How many picks were answered since both classes first had an example."""
-    held: HeldGram | None = None
-    """Remembers the candidates' likeness to the labelled documents from one pick to the next."""
-    listed_scores: Floats | None = None
-    """The candidates' scores, where the whole pool is not scored."""
+class Strategy:
+    """Override `costs`, `rank` or both. Candidates come in the order that breaks ties."""
 
-    @lazy
-    def scores(self) -> Floats:
-        """Of the candidates."""
-        listed = self.listed_scores
-        return self.svm.scores[self.candidates] if listed is None else listed
+    uses_model: ClassVar[bool] = True
+    """If not, nothing is fitted for it, and the model that it gets has no SVM."""
+    many_classes: ClassVar[bool] = False
+    """Whether it copes with any number of classes. If not, it is asked only once there are two."""
+    diverse: ClassVar[bool] = True
+    """Whether people who label at once should get documents that are unlike each other."""
+    rank_cost: ClassVar[float] = 0.2
+    """How much less similar to the pending documents the last contender must be, to come first."""
 
-    def nearest(self, count: int) -> Rows:
-        """Where the candidates nearest the boundary stand among them all, nearest first."""
-        return smallest(np.abs(self.scores), count)
+    def costs(self, model: Model, candidates: Rows) -> Floats:
+        """A quick measure, lowest best, by which a large pool is also cut to a shortlist."""
+        return np.abs(model.svm.scores_of(candidates))
 
-
-class Strategy(Protocol):
-    def choose(self, situation: Situation, count: int) -> Rows:
+    def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
         """The `count` best candidates, best first, or all where there are fewer."""
+        return candidates[smallest(self.costs(model, candidates), count)]
+
+    def query(
+        self, model: Model, candidates: Rows, pending: Sequence[int] = (), count: int = 1
+    ) -> Rows:
+        """The documents to ask about, while those `pending` are on other people's screens.
+
+        After Brinker (2003), a contender's rank is traded against its similarity to those.
+        """
+        if not (len(pending) and self.diverse):
+            return self.rank(model, candidates, count)
+        contenders = self.rank(model, candidates, max(count, _CONTENDERS))
+        costs = self.rank_cost * np.arange(len(contenders)) / _CONTENDERS
+        return diverse_batch(model.pool.kernel, contenders, costs, pending, count)
+
+
+def diverse_batch(
+    kernel: Kernel, rows: Rows, costs: Floats, pending: Sequence[int], count: int
+) -> Rows:
+    """One by one, the rows with the least cost plus similarity to a pending or picked document."""
+    similarity, others = np.zeros(len(rows)), np.array(pending, dtype=np.intp)
+    picked: list[int] = []
+    for _ in range(min(count, len(rows))):
+        if len(others):
+            similarity = np.maximum(similarity, kernel.gram(rows, others).max(axis=1))
+        totals = costs + similarity
+        totals[picked] = np.inf
+        picked.append(int(smallest(totals, 1)[0]))
+        others = rows[picked[-1:]]
+    return rows[picked]
 
 
 def smallest(values: Floats, count: int) -> Rows:

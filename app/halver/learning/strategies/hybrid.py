@@ -3,21 +3,21 @@
 from dataclasses import dataclass, field
 
 from halver.learning.arrays import Rows
-from halver.learning.strategies.base import Situation, Strategy
+from halver.learning.model import Model
+from halver.learning.strategies.base import Strategy
 from halver.learning.strategies.margins import Ratio
-from halver.learning.strategies.simple import Simple
 
 
 @dataclass(frozen=True)
-class Hybrid:
+class Hybrid(Strategy):
     opening: Strategy = field(default_factory=Ratio)
     opening_queries: int = 10
     over_at_labels: int = 100
     """With this many labels the opening is over, however few of them were queries."""
 
-    def choose(self, situation: Situation, count: int) -> Rows:
-        is_opening = (
-            situation.queries < self.opening_queries
-            and len(situation.svm.rows) < self.over_at_labels
-        )
-        return (self.opening if is_opening else Simple()).choose(situation, count)
+    def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
+        training = model.training
+        queries = training.queried[training.first_pair :].sum()
+        if queries < self.opening_queries and len(training) < self.over_at_labels:
+            return self.opening.rank(model, candidates, count)
+        return super().rank(model, candidates, count)

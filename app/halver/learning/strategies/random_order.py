@@ -1,9 +1,13 @@
 """Random: the baseline that ignores the model."""
 
 from halver.learning.arrays import Rows
-from halver.learning.strategies.base import Situation
+from halver.learning.model import Model
+from halver.learning.strategies.base import Strategy
 
 
-class Random:
-    def choose(self, situation: Situation, count: int) -> Rows:
-        return situation.candidates[:count]  # they come shuffled
+class Random(Strategy):
+    uses_model = diverse = False
+    many_classes = True
+
+    def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
+        return candidates[:count]  # they come shuffled

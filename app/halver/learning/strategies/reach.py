@@ -10,27 +10,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from halver.learning.arrays import Rows
-from halver.learning.strategies.base import Situation, smallest
-from halver.learning.strategies.simple import Simple
+from halver.learning.model import Model
+from halver.learning.strategies.base import Strategy, smallest
 
 _NOISE = 0.1
 _DOUBT_WIDTH = 0.15
 
 
 @dataclass(frozen=True)
-class Reach:
+class Reach(Strategy):
     contenders: int = 100
     audience: int = 300
     """How many of the documents nearest the boundary an answer's effect is summed over."""
     over_at_labels: int = 200
     """From here on Simple takes over, since the cost of a pick grows with the labels."""
 
-    def choose(self, situation: Situation, count: int) -> Rows:
-        svm = situation.svm
-        if svm.gram is None or len(svm.rows) >= self.over_at_labels:
-            return Simple().choose(situation, count)
-        nearest = situation.nearest(max(count, self.audience))
-        audience = situation.candidates[nearest]
+    def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
+        svm = model.svm
+        if svm.gram is None or len(model.training) >= self.over_at_labels:
+            return super().rank(model, candidates, count)
+        distances = self.costs(model, candidates)
+        nearest = smallest(distances, max(count, self.audience))
+        audience = candidates[nearest]
         contenders = audience[: max(count, self.contenders)]
 
         prior = svm.kernel.gram(audience, np.concatenate([contenders, svm.rows])) + svm.bias
@@ -40,7 +41,7 @@ class Reach:
         covariance = to_contenders - explained
 
         # Relative to the nearest document, so that some doubt is left when all scores are far out.
-        squares = situation.scores[nearest] ** 2
+        squares = distances[nearest] ** 2
         doubt = np.exp((squares.min() - squares) / (2 * _DOUBT_WIDTH**2))
         removed = doubt @ covariance**2 / (covariance.diagonal() + _NOISE)
         return contenders[smallest(-removed * doubt[: len(contenders)], count)]

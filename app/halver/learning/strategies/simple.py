@@ -1,9 +1,7 @@
 """Simple (Tong & Koller, 2001): ask about the document nearest the boundary."""
 
-from halver.learning.arrays import Rows
-from halver.learning.strategies.base import Situation
+from halver.learning.strategies.base import Strategy
 
 
-class Simple:
-    def choose(self, situation: Situation, count: int) -> Rows:
-        return situation.candidates[situation.nearest(count)]
+class Simple(Strategy):
+    """The base class's ranking, which the other strategies refine or replace."""

@@ -1,18 +1,16 @@
 """The SVM with the squared hinge: a hard margin in the kernel K + bias + νI."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
 from halver.learning.lazy import lazy
-from halver.learning.svm.dual import solve_exactly
+from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.dual import dual_matrix
 from halver.learning.svm.kernels import Kernel
-from halver.learning.svm.many_labels import solve_on_features
-
-EXACT_LABELS = 1000
-"""Up to this many labels, the dense matrix Q is held and the dual is solved exactly."""
+from halver.learning.svm.linear_model import LinearModel
 
 
 @dataclass(frozen=True)
@@ -28,108 +26,101 @@ class SvmSettings:
     recentred: bool = False
     """Whether to move 0 to where the classes meet. Heavy positives score nearly all above it."""
 
+    def nu_by_sign(self, signs: Floats) -> dict[int, float]:
+        """The ν of a + and of a −, given the signs of all the labels."""
+        if not self.balanced:
+            return {1: self.nu, -1: self.nu}
+        weights = {1: self.positive_weight, -1: 1.0}
+        return {
+            sign: self.nu * (sum(weights.values()) / weight * float(np.mean(signs == sign)))
+            for sign, weight in weights.items()
+        }
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Svm:
+    """`rows` are the labelled documents, sorted. `signs`, `nu` and `alpha` go with them."""
+
     kernel: Kernel
     bias: float
     nu_by_sign: Mapping[int, float]
     rows: Rows
     signs: Floats
+    nu: Floats
     alpha: Floats
     gram: Floats | None
-    """K among the labelled rows, or None past `EXACT_LABELS`."""
+    """K among the labelled rows, or None where they are too many."""
     recentred: bool = False
+    prior: Floats | None = None
+    """A score for every document, to which the SVM's own is added."""
+    primal: LinearModel | None = None
+    """The solution, where the solver gave a weight vector. `alpha` is then only rough."""
+
+    @property
+    def pulls(self) -> Floats:
+        return self.alpha * self.signs
+
+    @property
+    def targets(self) -> Floats:
+        return np.asarray(np.ones(len(self.rows)) - self.signs * self.prior_of(self.rows))
 
     @property
     def squared_norm(self) -> float:
         """W = ‖w‖², slack included."""
-        return float(self.alpha.sum())
+        return float(self.alpha @ self.targets)
 
     @property
     def margin(self) -> float:
         return float(self.squared_norm**-0.5)
 
+    def prior_of(self, rows: Rows | slice) -> Floats | float:
+        return 0.0 if self.prior is None else self.prior[rows]
+
     @lazy
     def scores(self) -> Floats:
         """The signed value f(x) of every document in the pool."""
+        if self.primal and isinstance(self.kernel, BlockKernel):
+            return self.primal.scores(self.kernel.features)
         support = self.alpha > 0
-        pulls = (self.alpha * self.signs)[support]
-        return self.kernel.combine(self.rows[support], pulls) + self.intercept
+        sums = self.kernel.combine(self.rows[support], self.pulls[support])
+        return sums + self.intercept + self.prior_of(slice(None))
+
+    def scores_of(self, rows: Rows) -> Floats:
+        """The same for some documents. A few take no pass over the pool."""
+        if isinstance(self.kernel, BlockKernel) and 8 * len(rows) < len(self.kernel.diagonal):
+            return self.linear().scores(self.kernel.features.take(rows)) + self.prior_of(rows)
+        return self.scores[rows]
+
+    def linear(self) -> LinearModel:
+        """The weight vector, which scores any texts. It leaves the prior out."""
+        if not isinstance(self.kernel, BlockKernel):
+            raise TypeError("only an SVM on a BlockKernel has weights for the feature blocks")
+        support = self.alpha > 0
+        return self.primal or LinearModel(
+            self.kernel.weight_vector(self.rows[support], self.pulls[support]), self.intercept
+        )
 
     @lazy
     def intercept(self) -> float:
+        pulls = self.pulls
         if not self.recentred:
-            return self.bias * float(self.alpha @ self.signs)
+            return self.bias * float(pulls.sum())
         # 0 parts the labelled documents in their true shares, each scored without its own pull.
-        pulls, negatives = self.alpha * self.signs, int((self.signs < 0).sum())
         if self.gram is None:
             sums = self.kernel.subset(self.rows).combine(np.arange(len(pulls)), pulls)
         else:
             sums = self.gram @ pulls
-        by_others = sums - pulls * self.kernel.diagonal[self.rows]
+        by_others = sums - pulls * self.kernel.diagonal[self.rows] + self.prior_of(self.rows)
+        negatives = int((self.signs < 0).sum())
         return -float(np.sort(by_others)[negatives - 1 : negatives + 1].mean())
 
     @lazy
     def q(self) -> Floats:
         gram = self.kernel.gram(self.rows, self.rows) if self.gram is None else self.gram
-        return dual_matrix(gram, self.signs, self.bias, self.nu_by_sign)
+        return dual_matrix(gram, self.bias, self.signs, self.nu)
 
-
-def fit(
-    kernel: Kernel, labels: Mapping[int, bool], settings: SvmSettings, earlier: Svm | None = None
-) -> Svm:
-    """Fit to labels of both classes. An earlier model of the same pool only makes it faster."""
-    rows = np.fromiter(labels, np.intp, len(labels))
-    order = np.argsort(rows)
-    rows, signs = rows[order], 2.0 * np.fromiter(labels.values(), bool, len(labels))[order] - 1
-    nu_by_sign = _nu_by_sign(settings, signs)
-
-    start, is_new = np.zeros(len(rows)), np.ones(len(rows), dtype=bool)
-    if earlier is not None:
-        is_new = ~np.isin(rows, earlier.rows)
-        start[~is_new] = earlier.alpha[np.isin(earlier.rows, rows)]
-
-    gram = None
-    if len(rows) <= EXACT_LABELS:
-        gram = _gram(kernel, rows, earlier)
-        q = dual_matrix(gram, signs, settings.bias, nu_by_sign)
-        alpha = solve_exactly(q, is_new | (start > 0))
-    else:
-        nu = _each_nu(nu_by_sign, signs)
-        alpha = solve_on_features(kernel.subset(rows), signs, settings.bias, nu, start)
-    return Svm(kernel, settings.bias, nu_by_sign, rows, signs, alpha, gram, settings.recentred)
-
-
-def _nu_by_sign(settings: SvmSettings, signs: Floats) -> dict[int, float]:
-    if not settings.balanced:
-        return {1: settings.nu, -1: settings.nu}
-    weights = {1: settings.positive_weight, -1: 1.0}
-    return {
-        sign: settings.nu * (sum(weights.values()) / weight * float(np.mean(signs == sign)))
-        for sign, weight in weights.items()
-    }
-
-
-def _each_nu(nu_by_sign: Mapping[int, float], signs: Floats) -> Floats:
-    return np.where(signs > 0, nu_by_sign[1], nu_by_sign[-1])
-
-
-def dual_matrix(
-    gram: Floats, signs: Floats, bias: float, nu_by_sign: Mapping[int, float]
-) -> Floats:
-    q = np.outer(signs, signs) * (gram + bias)
-    q[np.diag_indices_from(q)] += _each_nu(nu_by_sign, signs)
-    return q
-
-
-def _gram(kernel: Kernel, rows: Rows, earlier: Svm | None) -> Floats:
-    """K among `rows`, computing only the entries that the earlier model lacks."""
-    if earlier is None or earlier.gram is None:
-        return kernel.gram(rows, rows)
-    is_new = ~np.isin(rows, earlier.rows)
-    places = np.where(is_new, 0, np.searchsorted(earlier.rows, rows))
-    gram = earlier.gram[places][:, places]
-    gram[:, is_new] = kernel.gram(rows, rows[is_new])
-    gram[is_new] = gram[:, is_new].T
-    return gram
+    def mirrored(self) -> "Svm":
+        """The SVM of the other class of two."""
+        nu_by_sign = {-sign: nu for sign, nu in self.nu_by_sign.items()}
+        prior = None if self.prior is None else -self.prior
+        return replace(self, signs=-self.signs, nu_by_sign=nu_by_sign, prior=prior)

@@ -1,4 +1,7 @@
-"""Solves the SVM's dual: minimise ½αᵀQα − Σα over α ≥ 0, for a positive definite Q."""
+"""Solves the SVM's dual: minimise ½αᵀQα − tᵀα over α ≥ 0, for a positive definite Q.
+
+A target t is 1, less what a prior score already gives that example.
+"""
 
 from collections.abc import Callable
 
@@ -11,6 +14,8 @@ from halver.learning.arrays import Flags, Floats
 _PATIENCE = 3
 _EXACT = 1e-10
 _ROUGH, _FINE = 1e-3, 1e-5
+_MISSED = 1e-9
+_FEWEST_ADDED = 32
 
 Product = Callable[[Floats], Floats]
 
@@ -19,25 +24,59 @@ class FitError(ArithmeticError):
     """The solver found no solution."""
 
 
-def solve_exactly(q: Floats, guess: Flags, shortfalls: Floats | None = None) -> Floats:
-    """From a guess at which examples are support vectors.
+def solve_on_gram(
+    gram: Floats, bias: float, signs: Floats, nu: Floats, targets: Floats, start: Floats
+) -> Floats:
+    """Exactly, for several SVMs of one kernel matrix. The other arrays have a line for each."""
 
-    Where other examples pull as well, `shortfalls` is what each of these still lacks to the margin.
-    """
-    wanted = np.ones(len(q)) if shortfalls is None else shortfalls
+    def slack_of(alpha: Floats, line: int | slice, among: Flags | slice) -> Floats:
+        pulls = (alpha * signs[line])[..., among]
+        sums = pulls @ gram[among] + bias * pulls.sum(axis=-1, keepdims=True)
+        return np.asarray(signs[line] * sums + nu[line] * alpha - targets[line])
+
+    alphas, slacks = start.copy(), slack_of(start, slice(None), slice(None))
+    # A new label lies outside the margin of most classes, and leaves their SVMs as they are.
+    is_solved = (np.where(alphas > 0, np.abs(slacks), -slacks) <= _MISSED).all(axis=1)
+    for line in np.flatnonzero(~is_solved).tolist():
+        alpha, slack = alphas[line], slacks[line]
+        working = (alpha > 0) | (signs[line] > 0)
+        while True:  # on the likely support vectors, with more of the worst missed each time
+            missed = np.flatnonzero(~working & (slack < -_MISSED))
+            worst_first = missed[np.argsort(slack[missed], kind="stable")]
+            working[worst_first[: max(_FEWEST_ADDED, int(working.sum()))]] = True
+            among = gram[working].compress(working, axis=1)
+            q = dual_matrix(among, bias, signs[line, working], nu[line, working])
+            guess = (alpha > 0) | (slack < 0)
+            alpha[working] = solve_exactly(q, guess[working], targets[line, working])
+            slack = slack_of(alpha, line, alpha > 0)
+            if not (slack[~working] < -_MISSED).any():
+                break
+    return alphas
+
+
+def dual_matrix(gram: Floats, bias: float, signs: Floats, nu: Floats | float) -> Floats:
+    q = gram + bias
+    q *= signs
+    q *= signs[:, None]
+    q[np.diag_indices_from(q)] += nu
+    return q
+
+
+def solve_exactly(q: Floats, guess: Flags, targets: Floats) -> Floats:
+    """From a guess at which examples are support vectors."""
 
     def on_support(support: Flags) -> Floats:
         alpha = np.zeros(len(q))
-        _, alpha[support], failed = dposv(q[support][:, support], wanted[support])
+        _, alpha[support], failed = dposv(q[support][:, support], targets[support])
         if failed:
             raise FitError("the kernel is not positive definite")
         return alpha
 
-    return _pivot(on_support, lambda alpha: q @ alpha - wanted, guess, _EXACT)
+    return _pivot(on_support, lambda alpha: q @ alpha - targets, guess, _EXACT)
 
 
 def solve_iteratively(
-    times_q: Product, divide: Callable[[Flags], Product], start: Floats
+    times_q: Product, divide: Callable[[Flags], Product], targets: Floats, start: Floats
 ) -> Floats:
     """By conjugate gradients from an earlier solution, where Q is too large to hold.
 
@@ -49,12 +88,12 @@ def solve_iteratively(
         nonlocal alpha
         q = LinearOperator(shape, lambda v: support * times_q(v), dtype=np.float64)
         inverse = LinearOperator(shape, divide(support), dtype=np.float64)
-        alpha, _ = cg(q, 1.0 * support, support * alpha, rtol=tolerance, maxiter=500, M=inverse)
+        alpha, _ = cg(q, targets * support, support * alpha, rtol=tolerance, maxiter=500, M=inverse)
         return np.asarray(alpha)
 
     for tolerance in (_ROUGH, _FINE):  # most support vectors are found at the cheaper one
-        guess = (alpha > 0) | (times_q(alpha) < 1)
-        alpha = _pivot(on_support, lambda alpha: times_q(alpha) - 1, guess, 10 * tolerance)
+        guess = (alpha > 0) | (times_q(alpha) < targets)
+        alpha = _pivot(on_support, lambda alpha: times_q(alpha) - targets, guess, 10 * tolerance)
     return alpha
 
 

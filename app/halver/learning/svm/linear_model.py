@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from halver.learning.arrays import Arrays, Floats
 from halver.learning.features.blocks import Features
-from halver.learning.svm.binary import Svm
-from halver.learning.svm.block_kernel import BlockKernel, dot
+from halver.learning.svm.block_kernel import dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,14 +17,6 @@ class LinearModel:
     weights: Arrays
     """A vector for each block that the model uses."""
     intercept: float
-
-    @classmethod
-    def of(cls, svm: Svm) -> "LinearModel":
-        if not isinstance(svm.kernel, BlockKernel):
-            raise TypeError("only an SVM on a BlockKernel has weights for the feature blocks")
-        support = svm.alpha > 0
-        dual = (svm.alpha * svm.signs)[support]
-        return cls(svm.kernel.weight_vector(svm.rows[support], dual), svm.intercept)
 
     def scores(self, features: Features) -> Floats:
         return dot(features, self.weights) + self.intercept

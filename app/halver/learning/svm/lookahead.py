@@ -10,11 +10,10 @@ import numpy as np
 from halver.learning.arrays import Floats, Rows
 from halver.learning.svm.binary import Svm
 from halver.learning.svm.dual import solve_exactly
-from halver.learning.svm.gram_cache import HeldGram
 
 
 @dataclass(frozen=True)
-class Interval:
+class Bounds:
     low: Floats
     high: Floats
 
@@ -22,13 +21,15 @@ class Interval:
 class Lookahead:
     """Refits of `svm` with one of `candidates` added. Class weights stay as they are."""
 
-    def __init__(self, svm: Svm, candidates: Rows, held: HeldGram | None = None) -> None:
+    def __init__(self, svm: Svm, candidates: Rows, gram: Floats) -> None:
+        """`gram` is the kernel between the candidates and the labelled documents."""
         self._svm = svm
         self._support = support = svm.alpha > 0
         # A candidate's line of Q when it is labelled +. Labelled −, the line changes sign.
-        self._lines = ((held or svm.kernel).gram(candidates, svm.rows) + svm.bias) * svm.signs
+        self._lines = (gram + svm.bias) * svm.signs
         self._own = svm.kernel.diagonal[candidates] + svm.bias
-        self._scores = self._lines @ svm.alpha
+        self._priors = np.zeros(len(candidates)) + svm.prior_of(candidates)
+        self._scores = self._lines @ svm.alpha + self._priors
         self._schur_all = self._own - _row_dots(self._lines @ np.linalg.inv(svm.q), self._lines)
 
         # For each unit of weight that a + candidate takes, how fast the support vectors lose
@@ -38,22 +39,22 @@ class Lookahead:
         self._drift = self._lines[:, ~support] - self._weight_loss @ svm.q[support][:, ~support]
         self._schur_support = self._own - _row_dots(self._weight_loss, to_support)
 
-    def bounds(self, sign: int) -> Interval:
+    def bounds(self, sign: int) -> Bounds:
         """Encloses each candidate's W after it is given this label."""
         svm, support, nu = self._svm, self._support, self._svm.nu_by_sign[sign]
         shortfall = np.maximum(0, 1 - sign * self._scores)
         schur = self._schur_support + nu
-        fastest_loss = (self._weight_loss * (sign / svm.alpha[support])).max(axis=1)
+        fastest_loss = (self._weight_loss * (sign / svm.alpha[support])).max(axis=1, initial=0)
         step = shortfall / np.maximum(schur, shortfall * fastest_loss)
         low = svm.squared_norm + step * (2 * shortfall - step * schur)
 
         # Paying slack for every constraint that this step leaves broken is feasible too.
-        room = svm.q[~support] @ svm.alpha - 1
+        room = svm.q[~support] @ svm.alpha - svm.targets[~support]
         broken = np.minimum(0, room + (sign * step)[:, None] * self._drift)
-        gap = _row_dots(broken, broken) / min(svm.nu_by_sign.values())
+        gap = _row_dots(broken, broken) / svm.nu.min()
         gap += (shortfall - step * schur) ** 2 / nu
         high = np.minimum(low + gap, svm.squared_norm + shortfall**2 / (self._schur_all + nu))
-        return Interval(low, np.maximum(low, high))
+        return Bounds(low, np.maximum(low, high))
 
     def exact(self, candidate: int, sign: int) -> float:
         """W after the candidate at this index is given this label."""
@@ -62,7 +63,8 @@ class Lookahead:
         q[:size, :size] = self._svm.q
         q[size, :size] = q[:size, size] = sign * self._lines[candidate]
         q[size, size] = self._own[candidate] + self._svm.nu_by_sign[sign]
-        return float(solve_exactly(q, np.append(self._support, True)).sum())
+        targets = np.append(self._svm.targets, 1 - sign * self._priors[candidate])
+        return float(solve_exactly(q, np.append(self._support, True), targets) @ targets)
 
 
 def _row_dots(left: Floats, right: Floats) -> Floats:

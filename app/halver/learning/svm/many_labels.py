@@ -1,18 +1,20 @@
-"""Fits the SVM to more labels than its dense matrix can hold, from the features themselves."""
+"""Fits SVMs to more labels than a dense matrix can hold, from the features themselves."""
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
+from scipy.sparse import csr_array, hstack
 
-from halver.learning.arrays import Flags, Floats
+from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.svm.block_kernel import BlockKernel
 from halver.learning.svm.dual import Product, solve_iteratively
 from halver.learning.svm.kernels import Kernel
+from halver.learning.svm.linear_model import LinearModel
 
 _WIDEST_BLOCK = 64
 
 
 def solve_on_features(
-    labelled: Kernel, signs: Floats, bias: float, nu: Floats, start: Floats
+    labelled: Kernel, bias: float, signs: Floats, nu: Floats, targets: Floats, start: Floats
 ) -> Floats:
     """α, given the kernel of the labelled documents alone."""
     everything = np.arange(len(signs))
@@ -38,4 +40,28 @@ def solve_on_features(
         inner = cho_factor(np.eye(factor.shape[1]) + factor.T @ scaled, check_finite=False)
         return lambda v: scale * v - scaled @ cho_solve(inner, v @ scaled, check_finite=False)
 
-    return solve_iteratively(times_q, divide, start)
+    return solve_iteratively(times_q, divide, targets, start)
+
+
+def solve_for_many_classes(
+    labelled: BlockKernel, labels: Rows, bias: float, nu: Floats
+) -> list[LinearModel]:
+    """Each class against the rest, in sorted order. LIBLINEAR is far quicker at that."""
+    from sklearn.svm import LinearSVC  # slow to import
+
+    scales = {name: share**0.5 for name, share in labelled.shares.items()}
+    blocks = {name: csr_array(labelled.features.blocks[name]) for name in scales}
+    used = {name: np.unique(block.indices) for name, block in blocks.items()}
+    features = hstack([scales[name] * blocks[name][:, used[name]] for name in scales], "csr")
+    scaling = bias**0.5 or 1
+    svm = LinearSVC(
+        dual=True, tol=1e-3, fit_intercept=bias > 0, intercept_scaling=scaling, random_state=0
+    ).fit(features, labels, sample_weight=1 / (2 * nu))
+
+    ends, models = np.cumsum([len(columns) for columns in used.values()])[:-1], []
+    for line, intercept in zip(svm.coef_, svm.intercept_ + np.zeros(len(svm.coef_)), strict=True):
+        weights = {name: np.zeros(blocks[name].shape[1], dtype=np.float32) for name in scales}
+        for name, part in zip(scales, np.split(line, ends), strict=True):
+            weights[name][used[name]] = scales[name] * part
+        models.append(LinearModel(weights, float(intercept)))
+    return models

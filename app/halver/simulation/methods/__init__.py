@@ -4,12 +4,14 @@ import re
 import sys
 from functools import partial
 
-from halver.learning.strategies import STRATEGIES
+from halver.learning.strategies import MANY_CLASS_STRATEGY, STRATEGIES
 from halver.learning.strategies.base import Strategy
 from halver.learning.strategies.hybrid import Hybrid
 from halver.simulation.methods.balanced_random import BalancedRandom
 from halver.simulation.methods.base import Method
 from halver.simulation.methods.bayes_committee import BayesCommittee
+from halver.simulation.methods.crammer_singer import fit_crammer_singer
+from halver.simulation.methods.pairwise import fit_pairwise
 from halver.simulation.methods.perceptron import Perceptron
 from halver.simulation.methods.svm import SvmStudent
 from halver.simulation.methods.transductive import TransductiveStudent
@@ -28,6 +30,14 @@ SVM_STRATEGIES = [*STRATEGIES, "hybrid-ratio-10", "hybrid-maxmin-10", _BALANCED]
 """In the names of the two hybrids, any number of opening queries can stand for the 10."""
 TRANSDUCTIONS = {"tsvm": True, "tsvm-blind": False}
 """What may follow an SVM strategy after a plus, and whether it is told the share of positives."""
+DEFAULT_CLASS_METHOD = "one-against-rest"
+_ON_MANY_CLASSES = partial(SvmStudent, strategy=MANY_CLASS_STRATEGY)
+CLASS_METHODS = {
+    DEFAULT_CLASS_METHOD: Method(_ON_MANY_CLASSES),
+    "pairwise": Method(partial(_ON_MANY_CLASSES, fit=fit_pairwise)),
+    "crammer-singer": Method(partial(_ON_MANY_CLASSES, fit=fit_crammer_singer)),
+    BASELINE: Method(partial(SvmStudent, strategy=STRATEGIES[BASELINE].strategy), passive=True),
+}
 
 
 def method_named(name: str) -> Method:

@@ -12,13 +12,19 @@ class Student(Protocol):
     """A model and its way of asking, for the length of one run."""
 
     def teach(self, labels: Sequence[Label]) -> None:
-        """Rows are those of the pool. The first call holds both classes."""
+        """Rows are those of the pool. With two classes, the first call holds both."""
 
-    def choose(self, count: int) -> Rows:
-        """`count` unlabelled rows of the pool, or all where there are fewer."""
+    def choose(self, count: int, pending: Sequence[int] = ()) -> Rows:
+        """`count` unlabelled rows of the pool, or all where there are fewer.
+
+        `pending` are on other people's screens. The committees are never given any.
+        """
 
     def scores(self) -> Floats:
-        """A signed value for every document of the corpus. Asking changes no later pick."""
+        """A signed value for every document of the corpus, or one for each of many classes.
+
+        Asking changes no later pick.
+        """
 
 
 class Method(NamedTuple):

@@ -34,7 +34,7 @@ class BayesCommittee:
             self._classes[int(positive)] += 1
             self._is_open[row] = False
 
-    def choose(self, count: int) -> Rows:
+    def choose(self, count: int, pending: Sequence[int] = ()) -> Rows:
         draws = (self._rng.gamma(self._words) for _ in range(_MEMBERS))
         beliefs = np.array([expit(self._log_odds(self._pool, words)) for words in draws])
         worth = np.log(np.maximum(disagreement(beliefs), 1e-300)) + self._log_density

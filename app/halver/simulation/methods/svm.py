@@ -8,7 +8,8 @@ import numpy as np
 from halver.learning.arrays import Floats, Rows
 from halver.learning.goals import GOALS
 from halver.learning.learner import Label, Learner
-from halver.learning.spread import choose_apart
+from halver.learning.model import fit
+from halver.learning.policy import Fit
 from halver.learning.strategies.base import Strategy
 from halver.learning.svm.binary import Svm, SvmSettings
 from halver.learning.svm.kernels import Kernel
@@ -17,14 +18,15 @@ from halver.simulation.run import Run
 from halver.simulation.tuning import ESTIMATES, HARD_C, default_c, search, with_c
 
 _FIRST_SEARCH = 10
+_DOCUMENTS_AT_ONCE = 5000
 
 
 class SvmStudent:
-    def __init__(self, run: Run, strategy: Strategy) -> None:
+    def __init__(self, run: Run, strategy: Strategy, fit: Fit = fit) -> None:
         self.run, self._strategy = run, strategy
         self._parameter = run.plan.kernel_parameters[0]
         pool = run.pool(self._parameter)
-        self.learner = Learner(pool, starting_settings(run.plan, pool.kernel))
+        self.learner = Learner(pool, starting_settings(run.plan, pool.kernel), fit=fit)
         self._labels: list[Label] = []
         self._next_search = _FIRST_SEARCH
 
@@ -36,39 +38,35 @@ class SvmStudent:
             self._retune(self._labels[: self._next_search])
             self._next_search *= 2
 
-    def choose(self, count: int) -> Rows:
-        return self.learner.choose(self._strategy, count)
-
-    def choose_apart(self, pending: Sequence[int]) -> Rows:
-        return choose_apart(self.learner, self._strategy, (), pending)
+    def choose(self, count: int, pending: Sequence[int] = ()) -> Rows:
+        return self.learner.choose(self._strategy, count, pending=pending)
 
     def scores(self) -> Floats:
-        svm = self.learner.svm
-        if svm is None:
-            raise ValueError("scores need a label of each class")
-        weights = self.weights(svm)
-        return corpus_scores(self.run, self._parameter, weights, svm.bias)
+        run, model = self.run, self.learner.model
+        kernel, truth = run.experiment.kernels[self._parameter], run.experiment.truth
+        if not run.experiment.has_many_classes:
+            support = np.flatnonzero(weights := self.weights(model.svm))
+            sums = kernel.combine(run.rows[support], weights[support])
+            return sums + model.svm.bias * float(weights.sum())
+        scores, classes = np.full((len(truth), truth.max() + 1), -np.inf), model.training.classes
+        for part in np.array_split(np.arange(len(truth)), 1 + len(truth) // _DOCUMENTS_AT_ONCE):
+            gram = kernel.gram(part, run.rows[model.rows]).T
+            scores[part[:, None], classes] = model.class_scores(gram) if len(classes) > 1 else 0
+        return scores
 
     def weights(self, svm: Svm) -> Floats:
         """Each pool document's weight in f."""
-        return np.asarray(np.bincount(svm.rows, svm.alpha * svm.signs, len(self.run.rows)), float)
+        return np.asarray(np.bincount(svm.rows, svm.pulls, len(self.run.rows)), float)
 
     def _retune(self, labels: Sequence[Label]) -> None:
-        known = {label.row: label.positive for label in labels}
+        known = {label.row: bool(label.value) for label in labels}
         if not 2 <= sum(known.values()) <= len(known) - 2:
             return  # holding out a class's only example says nothing about C
         run, settings = self.run, self.learner.settings
-        kernels = {parameter: run.pool(parameter).kernel for parameter in run.task.kernels}
+        kernels = {parameter: run.pool(parameter).kernel for parameter in run.experiment.kernels}
         self._parameter, c, _ = search(kernels, known, ESTIMATES[str(run.plan.c)], settings)
         self.learner = Learner(run.pool(self._parameter), with_c(settings, c))
         self.learner.teach(self._labels)
-
-
-def corpus_scores(run: Run, parameter: float, weights: Floats, bias: float) -> Floats:
-    """f(x) for the whole corpus, from each pool document's weight."""
-    support = np.flatnonzero(weights)
-    scores = run.task.kernels[parameter].combine(run.rows[support], weights[support])
-    return scores + bias * float(weights.sum())
 
 
 def starting_settings(plan: Plan, kernel: Kernel) -> SvmSettings:

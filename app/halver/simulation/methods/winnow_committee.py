@@ -33,7 +33,7 @@ class WinnowCommittee:
             self._weights[np.ix_(words, wrong)] *= _PROMOTION if positive else 1 / _PROMOTION
         self._ahead = self._ahead[~np.isin(self._ahead, [label.row for label in labels])]
 
-    def choose(self, count: int) -> Rows:
+    def choose(self, count: int, pending: Sequence[int] = ()) -> Rows:
         votes = (self._pool @ self._weights > 1)[self._ahead]
         drawn = self._rng.permuted(votes, axis=1)
         # Where a whole lap finds too few disputes, the next documents make up the number.

@@ -4,7 +4,6 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
 from halver.learning.learner import Label, Learner, Pool
-from halver.learning.spread import choose_apart
 from halver.learning.strategies import STRATEGIES
 from halver.learning.svm.kernels import LinearKernel
 
@@ -24,17 +23,8 @@ def learner_of_copies(labels=10, relevance=None):
 def hand_out(learner, name, people):
     pending = []
     for _ in range(people):
-        pending += choose_apart(learner, STRATEGIES[name].strategy, (), pending).tolist()
+        pending += learner.choose(STRATEGIES[name].strategy, 1, (), pending).tolist()
     return pending
-
-
-@pytest.mark.parametrize("name", STRATEGIES)
-@pytest.mark.parametrize("labels", [0, 1, 10])
-def test_one_person_gets_the_strategys_own_pick(name, labels):
-    learner, strategy = learner_of_copies(labels), STRATEGIES[name].strategy
-    avoid = learner.choose(strategy, 2).tolist()
-    expected = learner.choose(strategy, 1, avoid).tolist()
-    assert choose_apart(learner, strategy, avoid, []).tolist() == expected
 
 
 @pytest.mark.parametrize("name", ["random", "likeliest"])
@@ -60,13 +50,6 @@ def test_before_a_model_picks_fit_the_description_and_differ():
     assert max(originals) < 8
 
 
-@pytest.mark.parametrize("name", STRATEGIES)
-def test_the_last_document_is_handed_out_and_then_none(name):
-    learner, strategy = learner_of_copies(), STRATEGIES[name].strategy
-    assert choose_apart(learner, strategy, range(SIZE - 2), [SIZE - 2]).tolist() == [SIZE - 1]
-    assert not len(choose_apart(learner, strategy, range(SIZE - 1), [SIZE - 1]))
-
-
 @pytest.mark.parametrize("name", ["ratio", "maxmin", "hybrid", "reach"])
 def test_the_chosen_strategy_ranks_while_a_colleague_holds_a_document(name):
     features = np.zeros((81, 21))
@@ -76,7 +59,7 @@ def test_the_chosen_strategy_ranks_while_a_colleague_holds_a_document(name):
     learner.teach(Label(row, features[row, 0] > 0) for row in range(8))
     unlike_simple = 0
     for _ in range(10):
-        (row,) = choose_apart(learner, strategy, (), [80])
+        (row,) = learner.choose(strategy, 1, (), [80])
         assert row == learner.choose(strategy, 1, [80])[0]
         unlike_simple += row != learner.choose(STRATEGIES["simple"].strategy, 1, [80])[0]
         learner.teach([Label(row, features[row, 0] > 0, queried=True)])

@@ -1,0 +1,43 @@
+"""Looks for the first + and the first −, since there is no SVM without them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from halver.learning.arrays import Floats, Rows
+from halver.learning.model import Model
+from halver.learning.strategies.base import Strategy, smallest
+
+_VARIETY_WINDOW = 16
+_VARIETY_MEMORY = 200
+_RELEVANT_WINDOW = 200
+_REPULSION = 0.3
+_TRUSTED_MISSES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class ColdStart(Strategy):
+    relevance: Floats | None = None
+    """How well each document fits the question's words. It leads the way to the first +."""
+
+    uses_model = False
+    rank_cost = 1.0
+
+    def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
+        labels = model.training.labels
+        # A description that keeps missing gets only every other turn.
+        is_trusted = len(labels) < _TRUSTED_MISSES or len(labels) % 2 == 1
+        if self.relevance is not None and is_trusted and not labels.any():
+            window = candidates[smallest(-self.relevance[candidates], _RELEVANT_WINDOW + count)]
+            costs = _REPULSION * _familiarity(model, window) - self.relevance[window]
+        else:  # a small window, because the most unusual documents of a corpus are mostly junk
+            window = np.roll(candidates, -_VARIETY_WINDOW * len(labels))[: _VARIETY_WINDOW * count]
+            costs = _familiarity(model, window)
+        return window[smallest(costs, count)]
+
+
+def _familiarity(model: Model, rows: Rows) -> Floats:
+    """The similarity to the nearest of the latest labelled documents."""
+    if not len(seen := model.training.rows[-_VARIETY_MEMORY:]):
+        return np.zeros(len(rows))
+    return np.asarray(model.pool.kernel.gram(rows, seen).max(axis=1))

@@ -1,0 +1,64 @@
+"""The labels that a model is fitted to."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from halver.learning.arrays import Flags, Floats, Rows
+from halver.learning.lazy import lazy
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """The arrays have an entry for each label, in the order of labelling."""
+
+    rows: Rows
+    labels: Rows
+    """Classes, as numbers. Of two classes, the higher is the +."""
+    queried: Flags
+    """Whether the learner asked for the label, as opposed to one searched for or imported."""
+    weights: Floats
+    """How much an error on each label costs. Each is above 0, and 1 is usual."""
+    priors: Mapping[int, Floats] = field(default_factory=dict)
+    """By class, a score for every document of the pool. That class's SVM adds to it.
+
+    Two classes have one SVM, which takes the prior of the +.
+    """
+
+    @classmethod
+    def of(cls, labels: Mapping[int, int], queried: Collection[int] = ()) -> "TrainingSet":
+        rows = np.fromiter(labels, np.intp, len(labels))
+        values = np.fromiter(labels.values(), np.intp, len(labels))
+        return cls(rows, values, np.isin(rows, list(queried)), np.ones(len(rows)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, part: slice | Rows) -> "TrainingSet":
+        arrays = self.rows[part], self.labels[part], self.queried[part], self.weights[part]
+        return TrainingSet(*arrays, self.priors)
+
+    @lazy
+    def key(self) -> int:
+        """Equal for equal training sets, so that what was fitted to one can be looked up."""
+        arrays = self.rows, self.labels, self.queried, self.weights, *self.priors.values()
+        return hash((*self.priors, *(array.tobytes() for array in arrays)))
+
+    @lazy
+    def classes(self) -> list[int]:
+        """Those with an example, sorted."""
+        return list(np.unique(self.labels).tolist())
+
+    @property
+    def first_pair(self) -> int:
+        """How many labels it took until two classes had an example."""
+        return int(np.argmax(self.labels != self.labels[0])) + 1
+
+    def latest_of_each_class(self, count: int) -> Rows:
+        """The places of `count` labels. Classes take turns, so that a rare one keeps all it has."""
+        latest_first, ages = self.labels[::-1], np.empty(len(self), dtype=np.intp)
+        for label in self.classes:
+            places = np.flatnonzero(latest_first == label)
+            ages[places] = np.arange(len(places))
+        return np.sort(len(self) - 1 - np.argsort(ages, kind="stable")[:count])

@@ -1,1 +1,0 @@
-"""Replays documents that each have one of many classes."""
