@@ -43,3 +43,21 @@ def test_a_project_outlives_a_purge_in_its_archive_and_a_lost_folder_in_a_backup
     assert "answers: 1." in halver.run("restore", "all.zip")
     assert halver.run("export", *NEWS) == before
     assert ",Lead,label,1," in halver.run("export", *NEWS, "--log")
+
+
+def test_a_corrected_export_updates_a_project_whose_text_is_no_guess(study, halver, tmp_path):
+    write_csv(tmp_path / "a.csv", [("text", "memo", "mine"), ("A", "Oil", "x"), ("B", "Rye", "y2")])
+    labels = ("--label-column", "mine", "--yes-value", "y2")
+    said = halver.run("import", "a.csv", *NEWS, "--text-column", "memo", *labels)
+    assert 'exports write as 1: "y2"' in said
+    rows = [
+        ("text", "memo", "halver_id", "label"),
+        ("A", "Oil", "halver-1", 1),
+        ("C", "Tin", "", 0),
+    ]
+    write_csv(tmp_path / "b.csv", rows)
+    said = halver.run("import", "b.csv", *NEWS, "--label-column", "label")
+    assert ("text from “memo”" in said, study.labels()) == (True, ["1", "1", "0"])
+    write_csv(tmp_path / "c.csv", [("halver_id", "label"), ("halver-2", 0)])
+    halver.run("import", "c.csv", *NEWS, "--label-column", "label", "--known-ids", "overwrite")
+    assert study.labels() == ["1", "0", "0"]

@@ -76,3 +76,13 @@ def test_a_project_is_archived_deleted_and_opened_again(study, web):
     assert (api.delete(NEWS).status_code, api.post(f"{NEWS}/purge").status_code) == (204, 204)
     opened = api.post("/archives", files={"file": ("news.zip", archive)})
     assert (opened.json(), study.labels()) == ({"project": "news", "documents": 2}, ["", "1"])
+
+
+def test_rows_are_updated_by_their_own_ids(study, web):
+    study.add_texts(["Oil is dear", "Rain fell"]).answer(1, "0")
+    api, files = web.api(), {"file": ("a.csv", b"id,text,mine\n1,Rain fell,yes\n")}
+    upload = api.post(f"{NEWS}/uploads", files=files).json()["id"]
+    columns = {"label": "mine", "known_ids": "update"}
+    api.post(f"/uploads/{upload}/import", json={"columns": columns}).raise_for_status()
+    assert "Labels changed: 1." in run.run(study.workspace, upload).messages
+    assert study.labels() == ["", "1"]

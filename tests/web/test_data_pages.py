@@ -5,9 +5,9 @@ import pytest
 
 from halver.errors import UserError
 from halver.exchange.options import ReadOptions
-from halver.labelling import copies
+from halver.labelling import copies, questions
 from halver.labelling.importing import file_preview, own_process, run
-from halver.store.projects import Role
+from halver.store.projects import Project, Role
 from tests.support.tables import HEADER, PUBMED, SCOPUS, add_tables
 
 pytestmark = pytest.mark.backend("sqlite")
@@ -106,6 +106,21 @@ def test_another_encoding_keeps_the_chosen_header(web):
     client.post(f"{url}/preview", data={"header_line": "0"})
     form = {"text": "column_1", "header_line": "0", "encoding": "cp1252"}
     assert 'value="column_1" checked' in client.post(f"{url}/preview", data=form).text
+
+
+@pytest.mark.parametrize(("id_column", "default"), [("halver_id", "update"), ("id", "add")])
+def test_the_preview_offers_to_update_rows(study, web, id_column, default):
+    client, project = web.browser(), study.add_texts(["Oil is dear"]).project
+    with study.database.write() as session:
+        questions.create(session, session.get(Project, project.id), "urgent")
+    content = f"text,{id_column},urgent\nOil is dear,0,1\n".encode()
+    url = upload(client, content, to=f"/projects/{project.id}")
+    assert re.findall(r'name="known_ids" value="(\w+)" checked', client.get(url).text) == [default]
+    form = {"text": "text", "id_column": id_column, "label_column": "urgent", "question": "label"}
+    client.post(url, data=form | {"known_ids": "update"})
+    finish(study, url)
+    key = "urgent" if id_column == "halver_id" else "label"
+    assert [row[key] for row in study.export()] == ["1"]
 
 
 def test_annotators_filter_only_by_the_columns_that_they_see(study, web):

@@ -1,7 +1,7 @@
 """`halver import`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -21,6 +21,14 @@ def import_file(
         list[str] | None, typer.Option(help="A column to show. Repeat it to join several.")
     ] = None,
     id_column: Annotated[str | None, typer.Option(help="The column with your own ids.")] = None,
+    known_ids: Annotated[
+        Literal["update", "overwrite", "add"] | None,
+        typer.Option(
+            help="A row whose id the project has: update its document if the texts agree, "
+            "overwrite it whatever its text, or add it as new. Default: update by halver_id, "
+            "and add by other ids."
+        ),
+    ] = None,
     preview: Annotated[
         bool, typer.Option("--preview", help="Only say how the files would be read.")
     ] = False,
@@ -59,7 +67,8 @@ def import_file(
     from halver.jobs.locks import building_features
     from halver.labelling import projects
     from halver.labelling.importing.opened import naming, open_file
-    from halver.labelling.importing.plan import LabelPlan
+    from halver.labelling.importing.own_exports import with_project_text
+    from halver.labelling.importing.plan import KnownIds, LabelPlan
     from halver.labelling.importing.run import import_files
     from halver.store.imports import ImportState
 
@@ -74,12 +83,22 @@ def import_file(
     )
     given = {"format": file_format, "encoding": encoding, "separator": separator, "sheet": sheet}
     options = ReadOptions.from_form(given | {"header_line": header_line})
+    rule = KnownIds(known_ids) if known_ids else None
     with progress_bars() as bars:
         bar = bars.add_task("Reading", total=None)
         opened = []
         for path in files:
             with naming(path.name, len(files)):
-                opened.append(open_file(path, options, text_column or (), id_column, label_column))
+                opened.append(
+                    open_file(path, options, text_column or (), id_column, label_column, rule)
+                )
+        workspace = open_workspace()
+        with workspace.database.read() as session:
+            if not text_column and (found := projects.find(session, project)):
+                for file in opened:
+                    file.plan.columns = with_project_text(
+                        session, found, file.table.columns, file.plan.columns
+                    )
 
         def show(share: float) -> None:
             bars.update(bar, description="Storing the documents", total=1, completed=share)
@@ -87,7 +106,6 @@ def import_file(
         if preview:
             lines = [line for file in opened for line in _described(file)]
         else:
-            workspace = open_workspace()
             with building_features(workspace.settings, project):
                 ended = import_files(workspace, opened, project, labels, show)
                 if ended.state is ImportState.FAILED:

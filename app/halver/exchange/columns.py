@@ -32,7 +32,11 @@ class ColumnChoice:
 
 
 def choose_columns(
-    table: Table, text: Sequence[str] = (), id: str | None = None, label: str | None = None
+    table: Table,
+    text: Sequence[str] = (),
+    id: str | None = None,
+    label: str | None = None,
+    needs_text: bool = True,
 ) -> ColumnChoice:
     """Resolve the names given, and guess the text and id columns where none is."""
     text_columns = list(dict.fromkeys(_resolve(name, table) for name in text))
@@ -45,7 +49,7 @@ def choose_columns(
     id_column = id_column or guess_id(sample)
     candidates = {c: sample[c] for c in _uploaded(table) if c in sample and c != id_column}
     text_columns = text_columns or guess_text(candidates)
-    if not text_columns:
+    if needs_text and not text_columns:
         raise UserError(
             f"No column seems to hold the text: name it from among {listing(table.columns)}."
         )

@@ -79,7 +79,7 @@ def _open(source: Source) -> Table:
             refuse_unsupported(source)
     elif name not in READERS:
         raise UserError(f"There is no format {quoted(name)}: choose from {listing([*FORMATS])}.")
-    table = READERS[name].open(source)
+    table = replace(READERS[name].open(source), format=name)
     if not READERS[name].reads_text:
         return table
     formats = [(choice, FORMATS[choice]) for choice in dict.fromkeys([name, "csv", "text"])]

@@ -48,6 +48,8 @@ class Table:
     read_rows: Callable[[], Iterator[Row]]
     guesses: list[Guess] = field(default_factory=list)
     is_references: bool = False
+    format: str = ""
+    """Its name in `READERS`."""
 
     def rows(self) -> Iterator[Row]:
         """Stream the rows from the start, leaving out wholly empty ones."""

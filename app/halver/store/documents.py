@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
     update,
 )
-from sqlalchemy.orm import Mapped, Session, mapped_column
+from sqlalchemy.orm import Mapped, Session, mapped_column, undefer
 
 from halver import exact_json
 from halver.store.base import Base
@@ -95,6 +95,12 @@ def at_positions(session: Session, project: Project, positions: Iterable[int]) -
         }
         found += [by_position[position] for position in batch]
     return found
+
+
+def with_ids(session: Session, project: Project, ids: Iterable[str]) -> dict[str, Document]:
+    """For one batch of ids. Their cells are loaded too."""
+    query = select(Document).filter_by(project_id=project.id).where(Document.halver_id.in_(ids))
+    return {d.halver_id: d for d in session.scalars(query.options(undefer(Document.cells)))}
 
 
 def texts(session: Session, project: Project, start: int, stop: int) -> list[str]:

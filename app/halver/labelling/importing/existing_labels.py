@@ -8,14 +8,16 @@ from sqlalchemy.orm import Session
 
 from halver.errors import UserError
 from halver.exchange.names import listing
-from halver.labelling import labels, questions
+from halver.exchange.vocabulary import EXPORT_ID
+from halver.labelling import decisions, labels, questions
 from halver.labelling.importing import label_values
 from halver.labelling.importing.first_pass import FirstPass
-from halver.labelling.importing.plan import LabelPlan
+from halver.labelling.importing.plan import LabelPlan, Plan
 from halver.labelling.questions import QuestionSettings
 from halver.store.answers import Answer, Kind, Label, LabelState, Origin
 from halver.store.base import now
 from halver.store.classes import YES, Classes
+from halver.store.people import User
 from halver.store.projects import Project, Question
 
 _BATCH = 50_000
@@ -27,13 +29,25 @@ def question_for(session: Session, project: Project, plan: LabelPlan) -> Questio
     return questions.of_project(session, project)[0]
 
 
+def with_question(session: Session, project: Project, plan: Plan) -> Plan:
+    """An export's label column is named after the question that it answers."""
+    exports = (file.columns for file in plan.files if file.columns.id == EXPORT_ID)
+    keys = {question.key for question in questions.of_project(session, project)}
+    named = next((columns.label for columns in exports if columns.label in keys), None)
+    chosen = plan.labels.model_copy(update={"question": plan.labels.question or named})
+    question_for(session, project, chosen)
+    return plan.model_copy(update={"labels": chosen})
+
+
 def check(session: Session, project: Project, plan: LabelPlan, found: FirstPass) -> None:
     """Find a value without a class before any row is stored."""
     names = _class_names(session, question_for(session, project, plan), plan, found)
     label_values.resolve(found.label_values, plan, Classes(names))
 
 
-def store(session: Session, project: Project, plan: LabelPlan, found: FirstPass) -> list[str]:
+def store(
+    session: Session, project: Project, plan: LabelPlan, found: FirstPass, lead: User | None
+) -> list[str]:
     """Gives the summary's lines on the labels."""
     if not found.label_values.counts:
         return []
@@ -53,7 +67,14 @@ def store(session: Session, project: Project, plan: LabelPlan, found: FirstPass)
             columns = table.__table__.c
             filled = rows.add_columns(*(literal(v, columns[c].type) for c, v in constants.items()))
             session.execute(insert(table).from_select(["position", "value", *constants], filled))
-    return _summary(question.classes, values, Counter(filter(None, found.labels)))
+    lines = _summary(question.classes, values, Counter(filter(None, found.labels)))
+    if found.known_labels:
+        known = found.known_labels.items()
+        wanted = {position: value for position, text in known if text and (value := values[text])}
+        # Twice, since a changed label passes to copies, for which the file may have another.
+        count = sum(decisions.correct_from_file(session, question, wanted, lead) for _ in range(2))
+        lines.append(f"Labels changed: {count:,}.")
+    return lines
 
 
 def _summary(classes: Classes, values: dict[str, str | None], counts: Counter[str]) -> list[str]:

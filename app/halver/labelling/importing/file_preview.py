@@ -11,7 +11,7 @@ from halver.exchange.columns import ColumnChoice, choose_columns
 from halver.exchange.options import ReadOptions
 from halver.exchange.readers import open_table
 from halver.exchange.table import Guess, Row, Table, cell_text, storable
-from halver.labelling.importing.plan import FilePlan
+from halver.labelling.importing.plan import FilePlan, KnownIds
 
 _ROWS = 5
 _CELL_CHARACTERS = 500
@@ -28,12 +28,15 @@ class Preview(BaseModel):
     label_counts: dict[str, dict[str, int]] = {}
     """The values of the columns that were asked about."""
 
-    def plan(self, text: Sequence[str], id: str | None, label: str | None) -> FilePlan:
+    def plan(
+        self, text: Sequence[str], id: str | None, label: str | None, known_ids: KnownIds | None
+    ) -> FilePlan:
         """Check the user's choice of columns. Without `id`, Halver numbers the rows."""
         rows = [Row(0, {**cells}) for cells in self.rows]
-        choice = choose_columns(Table(self.columns, [], lambda: iter(rows)), text, id, label)
+        table = Table(self.columns, [], lambda: iter(rows))
+        choice = choose_columns(table, text, id, label, known_ids is not KnownIds.OVERWRITE)
         columns = choice if id else replace(choice, id=None)
-        return FilePlan(name=self.name, options=self.options, columns=columns)
+        return FilePlan(name=self.name, options=self.options, columns=columns, known_ids=known_ids)
 
 
 def of_file(path: Path, name: str, options: ReadOptions) -> Preview:

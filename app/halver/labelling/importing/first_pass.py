@@ -3,7 +3,7 @@
 import hashlib
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from halver.errors import UserError
 from halver.exchange.columns import ColumnChoice, is_title_only, shown_text
-from halver.exchange.table import Row, cell_text
+from halver.exchange.table import Cell, Row, cell_text
 from halver.labelling.importing.label_values import FoundValues
 from halver.labelling.importing.opened import OpenedFile, naming
 from halver.store.documents import Document
@@ -30,13 +30,15 @@ _UNFIT_FOR_ADDRESS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]|(?<![^/])\.\
 class FirstPass:
     first_position: int
     sizes: list[int] = field(default_factory=list)
-    """The number of rows in each file."""
+    """The number of new rows in each file."""
     keeps_id: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, dtype=bool))
-    """For each row."""
+    """For each new row."""
     taken_ids: set[str] = field(default_factory=set)
     """Ids in use that look like the ones Halver makes."""
     labels: list[str | None] = field(default_factory=list)
-    """For each row, as its file spells it."""
+    """For each new row, as its file spells it."""
+    known_labels: dict[int, str | None] = field(default_factory=dict)
+    """The same for the rows that update a document, by its position."""
     label_values: FoundValues = field(default_factory=FoundValues)
     blanks: int = 0
     lost_ids: int = 0
@@ -52,8 +54,8 @@ class FirstPass:
         return made
 
 
-def fingerprint(row: Row, text: str, choice: ColumnChoice) -> bytes | None:
-    return _hash(text) if text and not is_title_only(row.cells, choice.text) else None
+def fingerprint(cells: Mapping[str, Cell], text: str, text_columns: Sequence[str]) -> bytes | None:
+    return _hash(text) if text and not is_title_only(cells, text_columns) else None
 
 
 def is_usable_id(given: str) -> bool:
@@ -94,13 +96,24 @@ def first_pass(
 
 def _read(file: OpenedFile, found: FirstPass, note_id: Callable[[str | None], None]) -> None:
     choice, size, blanks = file.plan.columns, 0, 0
-    for row in file.table.rows():
-        size += 1
-        blanks += not shown_text(row.cells, choice.text)
-        note_id(own_id(row, choice))
+    for index, row in enumerate(file.table.rows()):
         label = choice.label and found.label_values.read(row, choice.label, file.plan.name)
-        found.labels.append(sys.intern(label) if label else None)
-    if blanks == size:
+        label = sys.intern(label) if label else None
+        if known := file.known.get(index):
+            if known.position in found.known_labels:
+                raise UserError(
+                    f"Line {row.line} has the same id as an earlier row. Remove one of the two, "
+                    "or empty this one's id to add it as a new document."
+                )
+            found.known_labels[known.position] = label
+        elif not choice.text:
+            raise UserError(f"Line {row.line} has no text, and no id that the project has.")
+        elif file.adds_rows:
+            size += 1
+            blanks += not shown_text(row.cells, choice.text)
+            note_id(own_id(row, choice))
+            found.labels.append(label)
+    if blanks == size and not file.known:
         raise UserError(f"No row has any text in {' or '.join(f'“{c}”' for c in choice.text)}.")
     found.sizes.append(size)
     found.blanks += blanks

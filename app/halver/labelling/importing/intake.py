@@ -60,6 +60,6 @@ def begin(
                 project = projects.create(session, name, user, question)
             else:
                 project = session.get_one(Project, upload.project_id)
-            existing_labels.question_for(session, project, plan.labels)
+            plan = existing_labels.with_question(session, project, plan)
             uploads.start(session, upload, project, plan)
     return upload

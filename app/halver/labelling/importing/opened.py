@@ -3,19 +3,29 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from halver.errors import UserError
 from halver.exchange.columns import choose_columns
 from halver.exchange.names import quoted
 from halver.exchange.options import ReadOptions
 from halver.exchange.readers import open_table
-from halver.exchange.table import Table
+from halver.exchange.table import Cell, Row, Table
 from halver.labelling.importing import uploads
-from halver.labelling.importing.plan import FilePlan
+from halver.labelling.importing.plan import FilePlan, KnownIds
 from halver.labelling.keeping import container
+
+
+class KnownRow(NamedTuple):
+    """A row that updates one of the project's documents."""
+
+    position: int
+    cells: dict[str, Cell]
+    """Only those that change."""
+    text_columns: list[str]
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,25 @@ class OpenedFile:
     path: Path
     plan: FilePlan
     table: Table
+    known: dict[int, KnownRow] = field(default_factory=dict)
+    """By the row's number in the table, from 0."""
+    renamed: dict[str, str] | None = None
+    """The columns to store, with their names in the project. None stores all as they are."""
+    adds_rows: bool = True
+    """False where the project has the file already, so that only its labels can be news."""
+
+    @property
+    def stored_columns(self) -> list[str]:
+        return self.table.columns if self.renamed is None else list(self.renamed.values())
+
+    def stored_cells(self, row: Row) -> dict[str, Cell]:
+        if self.renamed is None:
+            return row.cells
+        return {name: row.cells[column] for column, name in self.renamed.items()}
+
+    def new_rows(self) -> Iterator[Row]:
+        numbered = enumerate(self.table.rows() if self.adds_rows else ())
+        return (row for index, row in numbered if index not in self.known)
 
     @cached_property
     def content_hash(self) -> str:
@@ -41,11 +70,13 @@ def open_file(
     text: Sequence[str] = (),
     id: str | None = None,
     label: str | None = None,
+    known_ids: KnownIds | None = None,
 ) -> OpenedFile:
     """The text and id columns are guessed where none is named."""
     container.refuse_as_documents(path)
     table, name = open_table(path, path.name, options), uploads.readable(path.name)
-    plan = FilePlan(name=name, columns=choose_columns(table, text, id, label), options=options)
+    columns = choose_columns(table, text, id, label, needs_text=known_ids is not KnownIds.OVERWRITE)
+    plan = FilePlan(name=name, columns=columns, options=options, known_ids=known_ids)
     return OpenedFile(path, plan, table)
 
 

@@ -1,15 +1,29 @@
 """What the user chose for an import. It is stored as JSON, so that any process can carry it out."""
 
+from enum import StrEnum
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from halver.exchange.columns import ColumnChoice
 from halver.exchange.options import ReadOptions
 
 
+class KnownIds(StrEnum):
+    """What happens to a row whose id the project has."""
+
+    UPDATE = "update"
+    """It updates that document, if the texts show that the two are the same."""
+    OVERWRITE = "overwrite"
+    """It updates that document, whatever its text."""
+    ADD = "add"
+
+
 class FilePlan(BaseModel):
     name: str
     columns: ColumnChoice
     options: ReadOptions = ReadOptions()
+    known_ids: KnownIds | None = None
+    """None updates by `halver_id`, and adds by any other id."""
 
 
 class LabelPlan(BaseModel):
@@ -17,7 +31,11 @@ class LabelPlan(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    question: str | None = Field(default=None, description="Its key. Default: the first.")
+    question: str | None = Field(
+        default=None,
+        description="Its key. Default: the one that an export's label column is named after, "
+        "or else the first.",
+    )
     meanings: dict[str, str] = Field(
         default={},
         description='Values with the name of their class, or "" for no label. Class names and '

@@ -8,12 +8,13 @@ from pathlib import Path
 from halver.errors import NotFoundError
 from halver.exchange.options import ReadOptions
 from halver.exchange.readers import open_table
-from halver.labelling.importing import file_preview, own_process, uploads
+from halver.labelling.importing import file_preview, own_exports, own_process, uploads
 from halver.labelling.importing.file_preview import Preview
 from halver.labelling.importing.label_values import FoundValues
 from halver.labelling.workspace import Workspace
 from halver.store.base import random_name
 from halver.store.imports import Import
+from halver.store.projects import Project
 
 
 class Previews:
@@ -37,6 +38,11 @@ class Previews:
             file_preview.of_file, name=self._upload.file_names[number], options=options
         )
         preview = own_process.read(self._file(number), reader)
+        with self._workspace.database.read() as session:
+            if project := session.get(Project, self._upload.project_id or 0):
+                preview.chosen = own_exports.with_project_text(
+                    session, project, preview.columns, preview.chosen
+                )
         self._save(number, preview)
         return preview
 

@@ -1,6 +1,7 @@
 """Carries an import out. Safe to repeat at any point, as after a crash."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from sqlalchemy import update
 from sqlalchemy.orm import Session
@@ -8,13 +9,22 @@ from sqlalchemy.orm import Session
 from halver.errors import UserError
 from halver.exchange.readers import open_table
 from halver.labelling import projects, sources
-from halver.labelling.importing import existing_labels, repeated_references, storing, uploads
+from halver.labelling.importing import (
+    existing_labels,
+    known_rows,
+    own_exports,
+    repeated_references,
+    storing,
+    updates,
+    uploads,
+)
 from halver.labelling.importing.first_pass import first_pass
 from halver.labelling.importing.opened import OpenedFile, naming
 from halver.labelling.importing.plan import LabelPlan, Plan
 from halver.labelling.importing.summary import summarise
 from halver.labelling.workspace import Workspace
 from halver.store.imports import Import, ImportState
+from halver.store.people import User
 from halver.store.projects import Project
 
 Progress = Callable[[float], None]
@@ -36,6 +46,7 @@ def import_files(
                 project = projects.named(session, project_name)
             else:
                 project = projects.create(session, project_name, None)
+            plan = existing_labels.with_question(session, project, plan)
             uploads.start(session, upload, project, plan)
         return run(workspace, upload.id, files, progress)
 
@@ -94,8 +105,7 @@ def _add(
     database, this_import = workspace.database, update(Import).filter_by(id=upload.id)
     done = this_import.values(state=ImportState.DONE, progress=1)
     label_plan = Plan.model_validate(upload.plan).labels
-    with database.read() as session:
-        files, passed_over = _new_files(session, project, given)
+    files, passed_over = _with_news(database.read, project, given)
     if not files:
         with database.write() as session:
             session.execute(done.values(messages=passed_over))
@@ -116,24 +126,32 @@ def _add(
     news = sum(offer.position not in copies for offer in offers)
     with database.write() as session:
         published = storing.publish(session, project.id, files, found)
-        labels = existing_labels.store(session, published, label_plan, found)
         session.add_all(offers)
+        lead = session.get(User, upload.user_id) if upload.user_id else None
         summary = summarise(files, found, len(copies), news)
-        session.execute(done.values(messages=[*summary, *labels, *passed_over]))
+        summary += updates.store(session, published, files)
+        summary += existing_labels.store(session, published, label_plan, found, lead)
+        summary += own_exports.unread_labels(session, published, files)
+        session.execute(done.values(messages=[*summary, *passed_over]))
 
 
-def _new_files(
-    session: Session, project: Project, given: Sequence[OpenedFile]
+def _with_news(
+    read: Callable[[], Session], project: Project, given: Sequence[OpenedFile]
 ) -> tuple[list[OpenedFile], list[str]]:
-    """The files that the project lacks, and a sentence on each of the others."""
-    known = {file.content_hash for file in sources.files(session, project)}
-    new, passed_over = [], []
+    """The files that may add or change something, and a sentence on each of the others."""
+    with read() as session:
+        had = {file.content_hash for file in sources.files(session, project)}
+    files: dict[str, OpenedFile] = {}
+    passed_over = []
     for file in given:
-        if file.content_hash in known:
+        key, is_new = file.content_hash, file.content_hash not in had
+        if is_new or file.plan.columns.label:
+            with naming(file.plan.name, len(given)):
+                file = known_rows.match(read, project, replace(file, adds_rows=is_new))
+        if key not in files and (is_new or file.known):
+            files[key] = file
+        else:
             passed_over.append(
                 f"The project has “{file.plan.name}” already. Nothing was added from it."
             )
-        else:
-            new.append(file)
-            known.add(file.content_hash)
-    return new, passed_over
+    return list(files.values()), passed_over

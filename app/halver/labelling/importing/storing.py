@@ -65,12 +65,14 @@ def publish(
 ) -> Project:
     project = session.get_one(Project, project_id)
     for file, size in zip(files, found.sizes, strict=True):
+        if not size:
+            continue
         source = SourceFile(project_id=project.id, position=project.document_count, size=size)
         source.name, source.content_hash = file.plan.name, file.content_hash
         session.add(source)
         project.document_count += size
-        project.columns = list(dict.fromkeys([*project.columns, *file.table.columns]))
-    project.corpus_version = random_name()
+        project.columns = list(dict.fromkeys([*project.columns, *file.stored_columns]))
+        project.corpus_version = random_name()
     return project
 
 
@@ -121,19 +123,19 @@ def _documents(project: Project, files: Sequence[OpenedFile], found: FirstPass) 
     index = 0
     for file, size in zip(files, found.sizes, strict=True):
         choice, end = file.plan.columns, index + size
-        for row in file.table.rows():
+        for row in file.new_rows() if size else ():
             if index == end:
                 raise UserError(_CHANGED)
             position, text = found.first_position + index, shown_text(row.cells, choice.text)
             halver_id = own_id(row, choice) if found.keeps_id[index] else None
-            formats = formats_of(row.cells)
+            formats = formats_of(cells := file.stored_cells(row))
             yield {
                 "project_id": project.id,
                 "position": position,
                 "halver_id": halver_id or found.made_id(position),
-                "fingerprint": fingerprint(row, text, choice),
+                "fingerprint": fingerprint(row.cells, text, choice.text),
                 "text": text,
-                "cells": exact_json.dumps(row.cells),
+                "cells": exact_json.dumps(cells),
                 "number_formats": exact_json.dumps(formats) if formats else None,
             }
             index += 1

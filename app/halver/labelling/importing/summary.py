@@ -12,7 +12,13 @@ def summarise(files: Sequence[OpenedFile], found: FirstPass, copies: int, offers
         source = f" from “{file.plan.name}”" if len(files) > 1 else ""
         columns = " and ".join(f"“{column}”" for column in file.plan.columns.text)
         plural = "" if size == 1 else "s"
-        lines.append(f"Added {size:,} document{plural}{source}, with the text from {columns}.")
+        if size:
+            lines.append(f"Added {size:,} document{plural}{source}, with the text from {columns}.")
+        if file.known:
+            lines.append(
+                f"Rows{source} that the project has already: {len(file.known):,}. "
+                "They update their documents, and were not added again."
+            )
         lines += file.table.notes
 
     for count, kind, outcome in [

@@ -12,7 +12,7 @@ from halver.exchange.options import ReadOptions
 from halver.labelling.importing import intake, uploads
 from halver.labelling.importing.file_preview import Preview
 from halver.labelling.importing.opened import naming
-from halver.labelling.importing.plan import FilePlan, LabelPlan, Plan
+from halver.labelling.importing.plan import FilePlan, KnownIds, LabelPlan, Plan
 from halver.labelling.importing.previews import Previews
 from halver.labelling.questions import QuestionSettings
 from halver.store.imports import Import, ImportState
@@ -45,6 +45,12 @@ class Columns(BaseModel):
     text: list[str] = []
     id: str | None = Field(default=None, description='"" lets Halver number the rows.')
     label: str | None = None
+    known_ids: KnownIds | None = Field(
+        default=None,
+        description="A row whose id the project has: `update` its document if the texts agree, "
+        "`overwrite` it whatever its text, or `add` it as new. Default: update by `halver_id`, "
+        "and add by other ids.",
+    )
 
 
 class Choices(BaseModel):
@@ -123,7 +129,9 @@ def _file_plans(previews: list[Preview], given: Columns | list[Columns]) -> list
         with naming(preview.name, len(previews)):
             guessed = [column for column in preview.chosen.text if column != columns.label]
             id_column = preview.chosen.id if columns.id is None else columns.id
-            plans.append(preview.plan(columns.text or guessed, id_column, columns.label))
+            plans.append(
+                preview.plan(columns.text or guessed, id_column, columns.label, columns.known_ids)
+            )
     return plans
 
 

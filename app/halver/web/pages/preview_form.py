@@ -12,10 +12,11 @@ from halver.errors import UserError
 from halver.exchange.columns import ColumnChoice
 from halver.exchange.guessing import is_title
 from halver.exchange.options import ReadOptions
+from halver.exchange.vocabulary import EXPORT_ID
 from halver.labelling.importing import label_values
 from halver.labelling.importing.file_preview import Preview
 from halver.labelling.importing.opened import naming
-from halver.labelling.importing.plan import LabelPlan, Plan
+from halver.labelling.importing.plan import KnownIds, LabelPlan, Plan
 from halver.labelling.importing.previews import Previews
 from halver.store.classes import YES_AND_NO, Classes
 from halver.store.projects import Question
@@ -32,15 +33,19 @@ class PreviewForm:
     def __init__(self, previews: Previews, sent: FormData, asked: list[Question]) -> None:
         """`asked` is empty for a new project. Reads a file again if the user changed a guess."""
         self._previews, self._sent, self._asked = previews, sent, asked
-        self._question = next((q for q in asked if q.key == sent.get("question")), None)
-        self._question = self._question or next(iter(asked), None)
-        self._classes = self._question.classes if self._question else Classes(YES_AND_NO)
         self.was_read_again = False
         self._files: list[tuple[Preview, ColumnChoice]] = []
         stored = previews.all()
         for number, preview in enumerate(stored):
             with naming(preview.name, len(stored)):
                 self._files.append(self._file(number, preview))
+        # An export's label column is named after the question that it answers.
+        self._export_label = next((c.label for _, c in self._files if c.id == EXPORT_ID), None)
+        is_new_choice = self._export_label and self._export_label != sent.get("drawn_column")
+        keys = [self._export_label] * bool(is_new_choice) + [sent.get("question")]
+        named = [question for key in keys for question in asked if question.key == key]
+        self._question = next(iter(named or asked), None)
+        self._classes = self._question.classes if self._question else Classes(YES_AND_NO)
 
     def shown(self) -> dict[str, Any]:
         counts, problem = Counter[str](), ""
@@ -57,6 +62,8 @@ class PreviewForm:
         return {
             "files": self._files,
             "field": field,
+            "known_ids": list(map(self._known_ids, range(len(self._files)))),
+            "export_label": self._export_label,
             "asked": self._asked,
             "target": self._question,
             "classes": self._classes,
@@ -68,11 +75,12 @@ class PreviewForm:
 
     def plan(self) -> Plan:
         files = []
-        for preview, choice in self._files:
+        for number, (preview, choice) in enumerate(self._files):
             with naming(preview.name, len(self._files)):
-                if not choice.text:
+                rule = self._known_ids(number)
+                if not choice.text and rule is not KnownIds.OVERWRITE:
                     raise UserError("Tick at least one column as the text to read.")
-                files.append(preview.plan(choice.text, choice.id, choice.label))
+                files.append(preview.plan(choice.text, choice.id, choice.label, rule))
         labels = LabelPlan(as_classes=self._as_classes(default=False))
         labels.question = self._question.key if self._question else None
         if labels.as_classes:
@@ -106,6 +114,14 @@ class PreviewForm:
                 again = self._previews.read(number, options)
                 return again, _carried_over(choice, preview, again, by_place=only_letters)
         return preview, choice
+
+    def _known_ids(self, number: int) -> KnownIds | None:
+        """None where there are no ids to compare."""
+        if not (self._asked and (id_column := self._files[number][1].id)):
+            return None
+        sent = self._sent.get(field("known_ids", number))
+        default = KnownIds.UPDATE if id_column == EXPORT_ID else KnownIds.ADD
+        return next((rule for rule in KnownIds if rule == sent), default)
 
     def _label_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
