@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, literal, null, select, union_all
+from sqlalchemy import Executable, bindparam, func, literal, null, select, union_all
 from sqlalchemy.orm import Session
 
 from halver.labelling.history import IS_DECIDED
@@ -19,7 +19,7 @@ _DECIDED = (
 )
 _IS_OWN = (Vote.question_id == bindparam("question")) & (Vote.user_id == bindparam("user"))
 # Counted from an index, and then corrected for the few that a lead has decided.
-_OWN = union_all(
+_OWN: Executable = union_all(
     select(Vote.kind, Vote.value, null(), func.count())
     .where(_IS_OWN)
     .group_by(Vote.kind, Vote.value),

@@ -99,4 +99,4 @@ def _reply(request: Request, status: int, message: str) -> Response:
         return JSONResponse({"detail": message}, status)
     if is_htmx(request):
         return PlainTextResponse(message, status)
-    return render(request, "error.html", status=status, message=message)
+    return render(request, "error.html", status, message=message)

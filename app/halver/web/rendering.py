@@ -46,7 +46,7 @@ def is_htmx(request: Request) -> bool:
     return "hx-request" in request.headers
 
 
-def render(request: Request, template: str, status: int = 200, **context: Any) -> Response:
+def render(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
     page = _templates.get_template(template).render(
         root=site_of(request).prefix,
         person=getattr(request.state, "person", None),

@@ -67,5 +67,5 @@ def decide(
         [(document, _, decision)] = disputes.at(session, question, [position])
         tally = progress.tally(session, question)
     context = {"document": document, "decision": decision, "problem": problem, "tally": tally}
-    context["counts"] = "/disputes" in request.headers.get("hx-current-url", "")
-    return render(request, "parts/decision_saved.html", question=question, **context)
+    counts = "/disputes" in request.headers.get("hx-current-url", "")
+    return render(request, "parts/decision_saved.html", question=question, counts=counts, **context)
