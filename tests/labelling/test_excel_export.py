@@ -71,3 +71,12 @@ def test_a_csv_files_digits_stay_text_beside_a_workbook(study):
     uploaded = upload(study)
     study.add_rows([("text", "value"), ("New benches in the park.", "628.54")])
     assert exported(study, study.project) == [*uploaded, ("628.54", "s", "General")]
+
+
+@pytest.mark.backend("sqlite")
+def test_adding_the_excel_export_again_keeps_the_types(study):
+    uploaded = upload(study)
+    export = exporting.export(study.workspace, study.project, "xlsx", True)
+    (path := study.folder / export.file_name).write_bytes(b"".join(export.chunks))
+    study.add_file(path)
+    assert exported(study, study.project) == uploaded
