@@ -81,7 +81,7 @@ def test_a_full_disk_stops_answers_imports_and_features_until_there_is_room(
 
     [piece] = disk.folder.glob("cache/*/*/words-0.npz")
     piece.rename(disk.folder / "mislaid")  # which frees no room to make it again
-    eventually(lambda: re.search("(Background work failed|Could not make).*full", server.output))
+    eventually(lambda: re.search("(Background work failed|The job to make).*full", server.output))
 
     disk.free()
     eventually(piece.exists)

@@ -1,13 +1,16 @@
-import os
+import shutil
 import tracemalloc
-from itertools import count
 
 import numpy as np
 import pytest
+from sqlalchemy import update
 
-from halver.selection import array_files, feature_cache, feature_files, folder_watch
+from halver.errors import ConflictError, UserError
+from halver.labelling import deleting
+from halver.labelling.workspace import Workspace
+from halver.selection import feature_cache, feature_files
 from halver.selection.feature_files import Piece, Stage
-from halver.selection.folder_watch import FolderWatch
+from halver.store.projects import Project
 from tests.support.corpus import stories
 
 pytestmark = pytest.mark.backend("sqlite")
@@ -68,10 +71,7 @@ def test_embeddings_join_the_words_that_are_in_memory(study, cache, embedded):
 
 def test_the_words_serve_while_a_damaged_embedding_is_made_again(study, cache, embedded):
     files = cache.files(study.project)
-    whole, cut, *_ = files.pieces(Stage.EMBEDDED)
-    words = array_files.load(files.path(Piece(Stage.WORDS)))
-    # Earlier releases kept the words in these pieces too.
-    array_files.save(files.path(whole), words | array_files.load(files.path(whole)))
+    cut = files.pieces(Stage.EMBEDDED)[1]
     files.path(cut).write_bytes(b"")
     assert cache.load(study.project, embedded) is embedded
     assert files.due() == [cut]
@@ -92,7 +92,6 @@ def test_one_load_finds_every_damaged_piece(study, cache):
 
 def test_a_piece_of_another_size_is_made_again(study, cache, monkeypatch):
     monkeypatch.setattr(feature_files, "CHUNK_ROWS", 50)
-    feature_files._watch.cache_clear()
     assert cache.load(study.project) is None
     cache.build(study.project)
     assert len(cache.load(study.project).features) == 110
@@ -117,15 +116,63 @@ def test_the_share_made_follows_the_pieces(study, cache):
     assert files.share_made(Stage.WORDS) == 0.4
 
 
-def test_a_folder_is_listed_again_only_when_it_may_have_changed(tmp_path, monkeypatch):
-    monkeypatch.setattr(folder_watch, "monotonic", count(step=10).__next__)
-    listings = []
-    watch = FolderWatch(tmp_path, lambda names: listings.append(names) or sorted(names))
-    stamp = tmp_path.stat().st_mtime_ns
-    assert watch.now() == []
-    (tmp_path / "a").touch()
-    os.utime(tmp_path, ns=(stamp, stamp))  # as if within the same tick
-    assert [watch.now(), watch.now(), len(listings)] == [["a"], ["a"], 2]
-    (tmp_path / "a").unlink()
-    os.utime(tmp_path, ns=(stamp, stamp + 10**9))
-    assert watch.now() == []
+def for_a_result(study):
+    """As a command that has just started gets them."""
+    return Workspace(study.workspace.settings).features.get(study.project, None, wait=True)
+
+
+@pytest.mark.parametrize("loss", ["new documents", "deleted cache", "damaged piece"])
+def test_a_result_waits_for_the_embeddings_that_a_project_has_had(study, cache, embedded, loss):
+    files = cache.files(study.project)
+    if loss == "new documents":
+        study.add_rows([("text",), ("One more story.",)])
+    elif loss == "deleted cache":
+        shutil.rmtree(files.root)
+    else:
+        files.path(Piece(Stage.EMBEDDED)).write_bytes(b"")
+    assert cache.get(study.project, None, wait=False).embedding_model is None  # labelling goes on
+    embeddings = for_a_result(study).features.dense["embedding"]
+    assert embeddings.shape == (study.project.document_count, 5)
+
+
+def test_a_server_refuses_a_result_while_many_embeddings_are_missing(study, cache, embedded):
+    study.add_rows([("text",), *zip(stories(1500)[110:])])
+    cache.build(study.project)
+    server = Workspace(study.workspace.settings, is_server=True)
+    with pytest.raises(ConflictError, match=r"being made again \(0% done\)"):
+        server.features.get(study.project, None, wait=True)
+
+
+def test_a_project_that_never_had_embeddings_has_results_and_says_how(
+    study, cache, monkeypatch, caplog
+):
+    monkeypatch.setattr(feature_files, "choose_model", lambda *_: "letters")
+    assert for_a_result(study).embedding_model is None
+    assert "words alone" in caplog.text
+
+
+def test_without_the_model_only_a_project_known_to_need_it_is_refused(
+    study, cache, embedded, monkeypatch
+):
+    def unavailable(_):
+        raise UserError("No such model.")
+
+    shutil.rmtree(cache.files(study.project).root)
+    with monkeypatch.context() as offline:
+        offline.setattr(feature_cache, "embedder_for", unavailable)
+        with pytest.raises(ConflictError, match=r"No such model.*HALVER_EMBEDDINGS=off"):
+            for_a_result(study)
+        with study.database.write() as session:  # as in data of the first release
+            session.execute(update(Project).values(had_embeddings=None))
+        assert for_a_result(study).embedding_model is None
+    assert for_a_result(study).embedding_model == "letters"
+
+
+@pytest.mark.parametrize("stage", [Stage.FIT, Stage.WORDS])
+def test_a_piece_of_a_project_purged_meanwhile_ends_quietly_and_leaves_nothing(study, cache, stage):
+    project = study.project
+    with study.database.write() as session:
+        deleting.delete_project(session, project)
+    deleting.purge(study.workspace, project.id)
+    assert not cache.make(project, Piece(stage))
+    assert not cache.files(project).root.exists()

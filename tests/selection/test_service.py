@@ -4,7 +4,7 @@ import pytest
 
 from halver.errors import UserError
 from halver.learning.svm.dual import FitError
-from halver.selection import service
+from halver.selection import feature_cache
 from tests.support.corpus import is_oil, stories
 
 
@@ -63,7 +63,7 @@ def test_no_scores_are_exported_from_features_that_never_load(study, monkeypatch
 
 @pytest.mark.backend("sqlite")
 def test_a_large_corpus_is_labelled_while_its_features_are_made(study, monkeypatch):
-    monkeypatch.setattr(service, "_QUICK_TO_BUILD", 0)
+    monkeypatch.setattr(feature_cache, "_QUICK_TO_BUILD", 0)
     task = started(study).task()
     assert task.labels_used == 0
     study.answer(task.document.position, "0")
@@ -87,7 +87,7 @@ def test_a_failed_fit_does_not_stop_the_labelling(study, monkeypatch):
 
 @pytest.mark.backend("sqlite")
 def test_features_that_cannot_be_made_do_not_stop_the_labelling(study, monkeypatch):
-    def failing(_):
+    def failing(*_):
         raise MemoryError
 
     monkeypatch.setattr(started(study).workspace.features, "build", failing)

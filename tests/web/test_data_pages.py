@@ -1,12 +1,9 @@
 import re
-from functools import partial
 
 import pytest
 
-from halver.errors import UserError
-from halver.exchange.options import ReadOptions
 from halver.labelling import copies, questions
-from halver.labelling.importing import file_preview, own_process, run
+from halver.labelling.importing import file_preview, run
 from halver.store.projects import Project, Role
 from tests.support.tables import HEADER, PUBMED, SCOPUS, add_tables
 
@@ -38,28 +35,27 @@ def test_a_changed_guess_redraws_the_preview_and_holds_for_the_import(study, web
     assert [row["column_1"] for row in study.export()] == [None, "text", "Wheat is cheap"]
 
 
-def test_a_file_is_opened_once_for_its_preview(web, monkeypatch):
+def test_a_file_is_opened_once_for_its_preview(web, settings):
     client = web.browser()
     url = upload(client, LABELLED)
-    monkeypatch.delattr(file_preview, "open_table")
+    [file] = settings.data_dir.glob("uploads/*/file-0")
+    file.unlink()
     assert client.get(url).status_code == 200
     assert client.post(url, data={"name": "news", "text": "text"}).status_code == 303
 
 
 @pytest.mark.backend("sqlite")
-def test_a_large_file_is_previewed_outside_the_server(web, monkeypatch):
-    monkeypatch.setattr(own_process, "LARGE_BYTES", 0)
+def test_a_file_is_previewed_outside_the_server(web, monkeypatch):
     monkeypatch.delattr(file_preview, "open_table")
     client = web.browser()
     form = {"text": "text", "label_column": "mine"}
     assert "spam" in client.post(f"{upload(client, LABELLED)}/preview", data=form).text
 
 
-def test_a_fault_in_a_large_file_reaches_the_user(tmp_path, monkeypatch):
-    monkeypatch.setattr(own_process, "LARGE_BYTES", 0)
-    (path := tmp_path / "a.csv").write_text('id,text\n1,fine\n2,"never closed\n3,fine\n')
-    with pytest.raises(UserError, match="Line 3"):
-        own_process.read(path, partial(file_preview.of_file, name="a.csv", options=ReadOptions()))
+@pytest.mark.backend("sqlite")
+def test_a_fault_in_a_file_reaches_the_user(web):
+    file = "a.csv", 'id,text\n1,fine\n2,"never closed\n3,fine\n'
+    assert "Line 3" in web.api().post("/uploads", files={"file": file}).json()["detail"]
 
 
 def test_added_labels_need_a_meaning_each(study, web):

@@ -64,7 +64,6 @@ def import_file(
 ) -> None:
     """Add the files' documents to a project, which is made if it is new. All go in, or none."""
     from halver.exchange.options import ReadOptions
-    from halver.jobs.locks import building_features
     from halver.labelling import projects
     from halver.labelling.importing.opened import naming, open_file
     from halver.labelling.importing.own_exports import with_project_text
@@ -106,15 +105,14 @@ def import_file(
         if preview:
             lines = [line for file in opened for line in _described(file)]
         else:
-            with building_features(workspace.settings, project):
-                ended = import_files(workspace, opened, project, labels, show)
-                if ended.state is ImportState.FAILED:
-                    raise UserError(ended.messages[0])
-                opened.clear()  # a workbook's rows are held in memory
-                bars.add_task("Preparing the model", total=None)
-                with workspace.database.read() as session:
-                    imported = projects.named(session, project)
-                workspace.features.build(imported)
+            ended = import_files(workspace, opened, project, labels, show)
+            if ended.state is ImportState.FAILED:
+                raise UserError(ended.messages[0])
+            opened.clear()  # a workbook's rows are held in memory
+            bars.add_task("Preparing the model", total=None)
+            with workspace.database.read() as session:
+                imported = projects.named(session, project)
+            workspace.features.build(imported)
             lines = ended.messages
     print(*lines, sep="\n")
 

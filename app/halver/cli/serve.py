@@ -36,22 +36,24 @@ def serve(
     from filelock import FileLock
     from threadpoolctl import threadpool_limits
 
+    from halver.jobs import tasks
     from halver.labelling import address, failures, housekeeping
     from halver.labelling.credentials import digest
     from halver.web.app import create_app
 
     failures.start_logging()
-    workspace = open_workspace()
+    workspace = open_workspace(is_server=True)
     first = address.DEFAULT_PORT
     last = first if workspace.settings.public_url else first + 20  # a proxy expects a fixed port
     listener = _listen(host, range(first, last + 1) if port is None else range(port, port + 1))
     url = address.serving(workspace.settings, host, listener.getsockname()[1])
     app = create_app(workspace, url)
-    threading.Thread(target=housekeeping.keep_memory_free, args=[workspace], daemon=True).start()
+    upkeep = workspace, tasks.load_readers  # so that a preview need not wait for a process to start
+    threading.Thread(target=housekeeping.keep_memory_free, args=upkeep, daemon=True).start()
     if not no_jobs:
-        from halver.jobs.supervisor import Supervisor
+        from halver.jobs.worker import Worker
 
-        Supervisor(workspace).start()
+        Worker(workspace).start()
     threadpool_limits(1)  # the matrices are small, and requests already run side by side
     sys.setswitchinterval(0.0005)  # a request waits this long for a busy thread, at each query
     gc.freeze()  # or a full collection walks all the libraries, and somebody waits 0.1 s for it

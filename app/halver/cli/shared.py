@@ -17,11 +17,11 @@ Where = Annotated[
 ]
 
 
-def open_workspace() -> "Workspace":
+def open_workspace(is_server: bool = False) -> "Workspace":
     from halver.labelling.workspace import Workspace
     from halver.settings import load_settings
 
-    return Workspace(load_settings())
+    return Workspace(load_settings(), is_server)
 
 
 def open_project(name: str) -> tuple["Workspace", "Project"]:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import threading
 from contextlib import suppress
 
 from halver.cli.shared import open_workspace
@@ -10,13 +9,14 @@ from halver.cli.shared import open_workspace
 
 def worker() -> None:
     """Run background work only: imports, features and embeddings."""
-    from halver.jobs.supervisor import Supervisor
-    from halver.labelling import failures
+    from halver.jobs.worker import Worker
+    from halver.labelling import failures, housekeeping
 
     failures.start_logging()
     logging.getLogger("halver.jobs").setLevel(logging.INFO)  # a line for each finished job
-    Supervisor(open_workspace()).start()
+    workspace = open_workspace()
+    Worker(workspace).start()
     print("The worker is running (Ctrl+C stops it).", flush=True)
     with suppress(KeyboardInterrupt):
-        threading.Event().wait()
+        housekeeping.keep_memory_free(workspace)
     os._exit(0)  # without waiting for a running job, which another process takes up

@@ -1,88 +1,112 @@
-"""The durable workflows. DBOS takes one up again where its process died."""
+"""The durable workflows. DBOS queues them, retries their steps, and recovers them after a crash."""
 
 import logging
+import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+from typing import ClassVar
 
-from dbos import DBOS, DBOSConfiguredInstance
+from dbos import DBOS
 from sqlalchemy import select, update
 
-from halver.jobs import steps
-from halver.jobs.children import Children, StepError
-from halver.labelling import failures
+from halver.jobs import executors, tasks
+from halver.labelling import failures, housekeeping
 from halver.labelling.importing import run, uploads
-from halver.labelling.workspace import Workspace
+from halver.labelling.workspace import Workspace, call_with_workspace
+from halver.processes import pool
 from halver.store.projects import Project
 
 log = logging.getLogger(__name__)
 
-VERSION = "1"
-"""Fixed, since DBOS would leave a workflow of another version stranded."""
+_retried_step = DBOS.step(retries_allowed=True, max_attempts=sys.maxsize, max_interval_seconds=30)
 
 
-@DBOS.dbos_class()
-class Workflows(DBOSConfiguredInstance):
-    def __init__(self, workspace: Workspace, children: Children) -> None:
-        self._workspace = workspace
-        self._children = children
-        self.step_ended = threading.Event()
-        self.running: set[str | None] = set()
-        """The ids of the workflows that are at work in this process."""
-        super().__init__("halver")
+class ThisProcess:
+    """What its workflows share. A process has one DBOS, and so one of these."""
 
-    @DBOS.workflow()
-    def import_file(self, import_id: str) -> None:
-        with self._at_work():
-            self._import_step(import_id)
+    workspace: ClassVar[Workspace]
+    running: ClassVar[set[str | None]] = set()
+    """The ids of the workflows that are at work."""
+    job_ended = threading.Event()
 
-    @DBOS.workflow()
-    def make_features(self, project_id: int, stage: str, start: int) -> None:
-        with self._at_work():
-            self._features_step(project_id, stage, start)
 
-    @contextmanager
-    def _at_work(self) -> Iterator[None]:
-        self.running.add(workflow_id := DBOS.workflow_id)
+class OutageError(Exception):
+    """Stands in for the database's own error, which DBOS would log with the texts in it."""
+
+
+@contextmanager
+def _tracked() -> Iterator[None]:
+    ThisProcess.running.add(workflow_id := DBOS.workflow_id)
+    try:
+        yield
+    finally:
+        ThisProcess.running.discard(workflow_id)
+        ThisProcess.job_ended.set()
+
+
+@DBOS.workflow()
+def import_file(import_id: str) -> None:
+    with _tracked():
+        _import_step(import_id)
+
+
+@DBOS.workflow()
+def make_piece(project_id: int, stage: str, start: int) -> None:
+    with _tracked():
+        _piece_step(project_id, stage, start)
+
+
+@DBOS.workflow()
+def tidy(_scheduled_for: datetime, _context: object) -> None:
+    with _tracked():
+        _tidy_step()
+
+
+@_retried_step
+def _import_step(import_id: str) -> None:
+    """It also gives up, since on a full disk DBOS could not go on to another step."""
+    workspace = ThisProcess.workspace
+    if cause := _in_child(f"import {import_id}", tasks.import_file, import_id):
+        # Trying again could fill the disk again, and then nobody could save an answer.
+        uploads.discard(workspace, import_id)  # first, to make room for the message
+        run.fail(workspace, import_id, f"The import failed, and nothing was added. {cause}")
+        _in_child("discard the rows of a failed import", tasks.discard_rows, import_id)
+    log.info("Ended the import %s.", import_id)
+
+
+@_retried_step
+def _piece_step(project_id: int, stage: str, start: int) -> None:
+    piece = f"the piece {stage}-{start} of project {project_id}"
+    problem = _in_child(f"make {piece}", tasks.make_piece, project_id, stage, start)
+    if not problem:
+        log.info("Made %s.", piece)
+    database = ThisProcess.workspace.database
+    with database.read() as session:
+        known = session.scalar(select(Project.problem).filter_by(id=project_id))
+    if problem != known:  # on SQLite, even a write that changes nothing holds up answers
+        with database.write() as session:
+            session.execute(update(Project).filter_by(id=project_id).values(problem=problem))
+
+
+@DBOS.step()
+def _tidy_step() -> None:
+    for chore in (executors.prune, housekeeping.tidy):
         try:
-            yield
-        except Exception as error:  # what is left undone is still due, and is started again
-            failures.describe(error, "A background job")
-        finally:
-            self.running.discard(workflow_id)
-            self.step_ended.set()
+            chore(ThisProcess.workspace)
+        except Exception as error:
+            failures.describe(error, "Housekeeping")
 
-    @DBOS.step()
-    def _import_step(self, import_id: str) -> None:
-        try:
-            self._children.run(steps.import_file, import_id)
-        except StepError as error:
-            if not error.is_passing:
-                self._give_up(import_id, error.cause)
-        else:
-            log.info("Ended the import %s.", import_id)
 
-    def _give_up(self, import_id: str, cause: str) -> None:
-        """Trying again could fill the disk again, and then nobody could save an answer."""
-        log.error("The import %s is given up. %s", import_id, cause)
-        uploads.discard(self._workspace, import_id)  # first, to make room for the message
-        run.fail(self._workspace, import_id, f"The import failed, and nothing was added. {cause}")
-        with suppress(StepError):  # the project's next import removes them too
-            self._children.run(steps.discard_rows, import_id)
-
-    @DBOS.step()
-    def _features_step(self, project_id: int, stage: str, start: int) -> None:
-        problem, piece = None, f"the piece {stage}-{start} of project {project_id}"
-        try:
-            if self._children.run(steps.make_features, project_id, stage, start):
-                log.info("Made %s.", piece)
-        except StepError as error:
-            log.error("Could not make %s. %s", piece, error.cause)
-            if error.is_passing:
-                return
-            problem = error.cause
-        with self._workspace.database.read() as session:
-            known = session.scalar(select(Project.problem).filter_by(id=project_id))
-        if problem != known:  # on SQLite, even a write that changes nothing holds up answers
-            with self._workspace.database.write() as session:
-                session.execute(update(Project).filter_by(id=project_id).values(problem=problem))
+def _in_child(purpose: str, task: Callable[..., None], *arguments: object) -> str | None:
+    """Why the task failed, if it did. An outage of the database is raised, for a retry."""
+    try:
+        pool.run(partial(call_with_workspace, ThisProcess.workspace.settings, task, *arguments))
+    except Exception as error:
+        cause = failures.describe(error, f"The job to {purpose}")
+        if failures.is_outage(error):
+            raise OutageError(cause) from None
+        return cause
+    return None

@@ -8,6 +8,8 @@ from typing import Any
 
 from sqlalchemy import exc
 
+from halver.errors import UserError
+
 log = logging.getLogger(__name__)
 
 DISK_FULL = "The disk is full. Free some space, then try again."
@@ -25,7 +27,8 @@ class _WithoutMessages(logging.Formatter):
     """An error's own message may quote a document, so the log gets only its type and place."""
 
     def formatException(self, ei: Any) -> str:  # noqa: N802
-        return "".join([*traceback.format_tb(ei[2]), ei[0].__name__])
+        in_child = getattr(ei[1], "child_frames", [])
+        return "".join([*traceback.format_tb(ei[2]), *in_child, ei[0].__name__])
 
     def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
         """Libraries log a database's error whole, and its later lines quote the statement."""
@@ -37,20 +40,26 @@ def start_logging() -> None:
     handler.setFormatter(_WithoutMessages("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     # DBOS prints by itself, errors' messages included, unless it finds a handler.
-    logging.getLogger("dbos").addHandler(logging.NullHandler())
+    logging.getLogger("dbos").handlers = [logging.NullHandler()]
     threading.excepthook = lambda died: died.exc_value and describe(died.exc_value, "A thread")
 
 
 def describe(error: BaseException, what: str = "A task") -> str:
     """Log that `what` failed, and give the cause."""
     cause = plain_cause(error)
-    needs_trace = cause not in (DISK_FULL, DISK_REFUSES, OUTAGE)
+    needs_trace = not isinstance(error, UserError) and cause not in (
+        DISK_FULL,
+        DISK_REFUSES,
+        OUTAGE,
+    )
     log.error("%s failed. %s", what, full_cause(error), exc_info=error if needs_trace else None)
     return cause
 
 
 def plain_cause(error: BaseException) -> str:
     """For anyone who uses the pages or the API."""
+    if isinstance(error, UserError):
+        return str(error)
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK_FULL
     if isinstance(error, OSError) and error.strerror:

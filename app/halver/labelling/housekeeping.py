@@ -1,6 +1,7 @@
 """Frees the space and the memory that nothing needs any more."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from filelock import FileLock, Timeout
@@ -9,11 +10,12 @@ from sqlalchemy import select
 from halver.labelling import deleting, failures
 from halver.labelling.importing import uploads
 from halver.labelling.workspace import Workspace
+from halver.processes import pool
 from halver.store.projects import Project
 
 _GRACE_SECONDS = 300  # another process may still be reading an earlier version
 _IDLE_PROJECT_SECONDS = 900
-_RELEASE_EVERY_SECONDS = 10
+_RELEASE_EVERY_SECONDS = 5
 
 
 def tidy(workspace: Workspace) -> None:
@@ -27,11 +29,12 @@ def tidy(workspace: Workspace) -> None:
         workspace.features.discard_all_but(projects, time.time() - _GRACE_SECONDS)
 
 
-def keep_memory_free(workspace: Workspace) -> None:
-    """Never returns."""
+def keep_memory_free(workspace: Workspace, spare: Callable[[], None] | None = None) -> None:
+    """Never returns. With `spare`, a child process that has called it is kept ready."""
     while True:
-        time.sleep(_RELEASE_EVERY_SECONDS)
         try:
+            pool.stop_idle(spare)
             workspace.selection.release_idle(_IDLE_PROJECT_SECONDS)
         except Exception as error:
-            failures.describe(error, "Releasing idle projects")
+            failures.describe(error, "Releasing memory")
+        time.sleep(_RELEASE_EVERY_SECONDS)

@@ -41,7 +41,7 @@ def create(
     session: Session, name: str, lead: User | None, question: QuestionSettings | None = None
 ) -> Project:
     """An empty project with one question."""
-    project = Project(name=check_name(name))
+    project = Project(name=check_name(name), had_embeddings=False)
     claim_name(session, project.name)
     try:
         with session.begin_nested():

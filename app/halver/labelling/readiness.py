@@ -5,9 +5,15 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from halver.labelling.workspace import Workspace
-from halver.selection.feature_files import Stage
+from halver.selection.feature_files import FeatureFiles, Stage
+from halver.store import file_locks
 from halver.store.imports import Import, ImportState
 from halver.store.projects import Project
+
+NO_WORKER = (
+    "No worker is running, so this has to wait. Whoever runs Halver needs to start "
+    "“halver worker”, or to restart the server without “--no-jobs”."
+)
 
 
 class Readiness(NamedTuple):
@@ -17,8 +23,19 @@ class Readiness(NamedTuple):
     """Whether embeddings were wanted, but cannot be had."""
 
 
+def has_worker(workspace: Workspace) -> bool:
+    """Whether any process runs background jobs."""
+    return bool(file_locks.live_workers(workspace.settings))
+
+
 def of_features(workspace: Workspace, project: Project) -> Readiness:
-    files = workspace.features.files(project)
+    found = _of_files(workspace.features.files(project), project)
+    if found.is_busy and not has_worker(workspace):
+        return Readiness(True, f"{found.sentence} {NO_WORKER}")
+    return found
+
+
+def _of_files(files: FeatureFiles, project: Project) -> Readiness:
     if project.problem and files.due():
         return Readiness(
             True, f"The model could not be prepared, and Halver keeps trying. {project.problem}"

@@ -2,19 +2,20 @@
 
 import logging
 import shutil
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
+from sqlalchemy import update
 from threadpoolctl import threadpool_limits
 
-from halver.errors import UserError
+from halver.errors import ConflictError, NotFoundError, UserError
 from halver.learning.arrays import Arrays, Vectors
 from halver.learning.embeddings.recipe import EmbeddingRecipe
-from halver.learning.features.blocks import Features, Shapes
+from halver.learning.features.blocks import Features
 from halver.learning.features.featurizer import Featurizer, sample_rows
 from halver.selection import array_files
 from halver.selection.array_files import LostFileError
@@ -27,7 +28,9 @@ from halver.store.projects import Project
 
 log = logging.getLogger(__name__)
 
+# How many documents a request may wait for.
 _QUICK_TO_BUILD = 5000
+_QUICK_TO_EMBED = 1000
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,16 @@ class Representation:
 
 
 class FeatureCache:
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        build_in_child: Callable[[Project, Stage], None] | None = None,
+    ) -> None:
+        """A server gives `build_in_child`, which calls `build` in another process."""
         self._settings = settings
         self._database = database
+        self._build_in_child = build_in_child
 
     def files(self, project: Project) -> FeatureFiles:
         return FeatureFiles(self._settings, project)
@@ -51,69 +61,63 @@ class FeatureCache:
     def get(
         self, project: Project, held: Representation | None, wait: bool
     ) -> Representation | None:
-        """The corpus's features, or None while they are being made, unless `wait` is set.
+        """The corpus's features as far as they are made, or with `wait`, those for a result.
 
         `held` is what an earlier call gave for this version of the corpus. The very same object
         comes back as long as there is nothing better.
         """
-        found = held
-        if found is None or (not found.embedding_model and self.files(project).has_embeddings()):
-            found = self.load(project, held)
-        if found is None and (wait or project.document_count <= _QUICK_TO_BUILD):
+        found = self.load(project, held)
+        if wait:
+            return self._complete(project, found)
+        if found is None and project.document_count <= _QUICK_TO_BUILD:
             try:
-                found = self.build_and_load(project)
+                return self._build_and_load(project, Stage.WORDS, None)
             except Exception:
-                if wait:
-                    raise
                 log.exception("Project %d has no features. Labelling goes on.", project.id)
         return found
 
-    def build(self, project: Project) -> None:
-        """Make the word features now, in this process. Embeddings are left to a background job."""
-        files = self.files(project)
-        while (due := files.due()) and due[0].stage in WORD_STAGES:
-            for piece in due:
-                self.make(project, piece)
+    def build(self, project: Project, last: Stage = Stage.WORDS) -> None:
+        """Make the missing pieces in this process, up to the stage `last`."""
+        stages = list(Stage)[: list(Stage).index(last) + 1]
+        while (due := self.files(project).due()) and due[0].stage in stages:
+            for piece in reversed(due):  # background jobs start at the other end
+                if not self.make(project, piece):
+                    return
 
-    def build_and_load(self, project: Project) -> Representation:
-        for _ in range(len(WORD_STAGES) + 1):  # a load finds the damage of one stage at a time
-            self.build(project)
-            if found := self.load(project):
-                return found
-        raise UserError("The model’s files are damaged as soon as they are made. Check the disk.")
-
-    def make(self, project: Project, piece: Piece) -> None:
+    def make(self, project: Project, piece: Piece) -> bool:
+        """Whether to go on: not without the embedding model, and not for a purged project."""
         files = self.files(project)
-        path = files.path(piece)
-        self._settings.folder("cache", files.root.name, path.parent.name)
-        with FileLock(path.with_suffix(".lock")):
-            if files.is_made(piece):
-                return
-            try:
-                # Pieces are made side by side, so each keeps to one core. A piece that is lost on
-                # the way is due again, and then this one.
-                with threadpool_limits(1, "blas"), suppress(LostFileError):
-                    array_files.save(path, self._compute(files, piece))
-            except UserError as error:
-                if piece.stage in WORD_STAGES:
-                    raise
-                files.refusal_file.write_text(str(error))
-            else:
-                if piece.stage not in WORD_STAGES:
-                    files.refusal_file.unlink(missing_ok=True)
+        try:
+            self._save(files, piece)
+        except Exception as error:
+            if not self._still_exists(files):  # its documents or its folder vanished midway
+                return False
+            if piece.stage in WORD_STAGES or not isinstance(error, UserError):
+                raise
+            files.refusal_file.write_text(str(error))
+            return False
+        if piece.stage not in WORD_STAGES:
+            files.refusal_file.unlink(missing_ok=True)
+        if piece.stage is Stage.EMBEDDED and not project.had_embeddings:
+            with self._database.write() as session:
+                project_row = update(Project).filter_by(id=project.id)
+                session.execute(project_row.values(had_embeddings=True))
+        return self._still_exists(files)
 
     def load(self, project: Project, held: Representation | None = None) -> Representation | None:
         """With embeddings where they are ready. None where not even the words are.
 
-        `held` is this corpus's words alone, if they are in memory. They are then not loaded twice.
+        `held` is what is in memory of this corpus, which is then not loaded twice.
         """
+        if held and held.embedding_model:
+            return held
         files, found = self.files(project), held
         with suppress(LostFileError):
             if found is None and files.has_words():
                 featurizer = _featurizer(files, Stage.FIT)
                 found = Representation(featurizer, _load(files, Stage.WORDS), None, files.folder)
             if found and files.has_embeddings():
-                words, added = found.features, _load(files, Stage.EMBEDDED, ["embedding"])
+                words, added = found.features, _load(files, Stage.EMBEDDED)
                 both = Features(words.sparse, {**words.dense, **added.dense})
                 featurizer = _featurizer(files, Stage.REFIT)
                 found = Representation(featurizer, both, files.model, files.folder, files.recipe)
@@ -124,8 +128,76 @@ class FeatureCache:
         in_use = {path for f in map(self.files, projects) for path in (f.root, f.folder)}
         cache = self._settings.folder("cache")
         for folder in [*cache.glob("*/corpus-*"), *cache.iterdir()]:
-            if folder not in in_use and folder.stat().st_mtime < older_than:
-                shutil.rmtree(folder, ignore_errors=True)
+            with suppress(FileNotFoundError):  # purged meanwhile
+                if folder not in in_use and folder.stat().st_mtime < older_than:
+                    shutil.rmtree(folder, ignore_errors=True)
+
+    def _complete(self, project: Project, found: Representation | None) -> Representation:
+        """No result comes from words alone while a project's embeddings are being made again."""
+        found = found or self._build_and_load(project, Stage.WORDS, None)
+        files = self.files(project)
+        if not found.embedding_model and project.had_embeddings is not False:
+            if not files.has_words():  # they are only in memory, and name the embedding model
+                self._build_and_load(project, Stage.WORDS, found)
+            if files.model:
+                found = self._with_embeddings(files, found)
+        if files.model and not found.embedding_model and not self._build_in_child:
+            log.warning("The model works on words alone: this project has no embeddings yet.")
+        return found
+
+    def _with_embeddings(self, files: FeatureFiles, words: Representation) -> Representation:
+        found, missing = words, len(files.missing(Stage.VECTORS)) * VECTOR_ROWS
+        if not self._build_in_child:  # a command can take its time
+            if missing > _QUICK_TO_EMBED:
+                log.warning("Making the embeddings of about %s documents first.", f"{missing:,}")
+            found = self._build_and_load(files.project, Stage.EMBEDDED, words)
+        elif not files.refusal_file.exists():  # else it is the workers' job to try again
+            if missing > _QUICK_TO_EMBED:
+                raise ConflictError(
+                    "The model's sentence embeddings are being made again "
+                    f"({files.share_made(Stage.VECTORS):.0%} done), and its verdicts would be "
+                    "worse without them. Try again when they are ready."
+                )
+            found = self._build_and_load(files.project, Stage.EMBEDDED, words)
+        if files.project.had_embeddings and not found.embedding_model:
+            raise ConflictError(
+                f"{files.refusal_file.read_text()} This project's model needs it. To go on with "
+                "words alone, start Halver with HALVER_EMBEDDINGS=off."
+            )
+        return found
+
+    def _build_and_load(
+        self, project: Project, last: Stage, held: Representation | None
+    ) -> Representation:
+        files = self.files(project)
+        for _ in Stage:  # a load finds the damage of one stage at a time
+            (self._build_in_child or self.build)(project, last)
+            if not self._still_exists(files):
+                raise NotFoundError("This project has been purged.")
+            found = self.load(project, held)
+            is_final = last is Stage.WORDS or files.refusal_file.exists()
+            if found and (found.embedding_model or is_final):
+                return found
+        raise UserError("The model’s files are damaged as soon as they are made. Check the disk.")
+
+    def _still_exists(self, files: FeatureFiles) -> bool:
+        """Also removes what was written for a project while it was being purged."""
+        with self._database.read() as session:
+            project = session.get(Project, files.project.id)
+        if project is None or (files.project.document_count and not project.document_count):
+            shutil.rmtree(files.root, ignore_errors=True)
+            return False
+        return True
+
+    def _save(self, files: FeatureFiles, piece: Piece) -> None:
+        path = files.path(piece)
+        self._settings.folder("cache", files.root.name, path.parent.name)
+        # Pieces are made side by side, so each keeps to one core. A piece that is lost on the way
+        # is due again, and then this one.
+        with FileLock(path.with_suffix(".lock")), suppress(LostFileError):
+            if not files.is_made(piece):
+                with threadpool_limits(1, "blas"):
+                    array_files.save(path, self._compute(files, piece))
 
     def _compute(self, files: FeatureFiles, piece: Piece) -> Arrays:
         sample = sample_rows(files.project.document_count)
@@ -172,23 +244,13 @@ def _vectors(files: FeatureFiles, rows: Collection[int]) -> Vectors:
     )
 
 
-def _load(files: FeatureFiles, stage: Stage, names: list[str] | None = None) -> Features:
-    pieces = files.pieces(stage)
+def _load(files: FeatureFiles, stage: Stage) -> Features:
+    paths = [files.path(piece) for piece in files.pieces(stage)]
     try:
-        shapes = [_shapes(files, piece, names) for piece in pieces]
-        return Features.assemble(shapes, (array_files.load(files.path(p), names) for p in pieces))
+        return Features.assemble([*map(array_files.shapes, paths)], map(array_files.load, paths))
     except LostFileError:
-        for piece in pieces:  # to the end, so that every damaged piece is found at once
+        for path in paths:  # to the end, so that every damaged piece is found at once
             with suppress(LostFileError):
-                _shapes(files, piece, names)
-                array_files.load(files.path(piece), names)
+                array_files.shapes(path)
+                array_files.load(path)
         raise
-
-
-def _shapes(files: FeatureFiles, piece: Piece, names: list[str] | None) -> Shapes:
-    shapes = array_files.shapes(path := files.path(piece))
-    with array_files.checking(path):
-        dense = "embedding" if piece.stage is Stage.EMBEDDED else "topics"
-        if shapes[dense][0] != len(files.rows(piece)):
-            raise ValueError("an earlier release cut the corpus into other pieces")
-        return {name: shapes[name] for name in names or shapes}

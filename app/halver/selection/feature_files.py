@@ -1,6 +1,10 @@
-"""Where the pieces of one corpus's features lie, and which are still to be made."""
+"""Where the pieces of one corpus's features lie, and which are still to be made.
+
+The files are the only record of that, since anyone may delete them.
+"""
 
 import math
+import os
 from bisect import bisect_left
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -11,7 +15,6 @@ from halver.learning.embeddings.choice import choose_model
 from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.features import featurizer
 from halver.selection.embedders import recipe_of_cache, short_hash
-from halver.selection.folder_watch import FolderWatch
 from halver.settings import Settings
 from halver.store.projects import Project
 
@@ -33,7 +36,6 @@ class Stage(StrEnum):
 
 
 WORD_STAGES = (Stage.FIT, Stage.WORDS)
-_CHUNKED = (Stage.WORDS, Stage.VECTORS, Stage.EMBEDDED)
 
 
 class Piece(NamedTuple):
@@ -44,8 +46,13 @@ class Piece(NamedTuple):
 class FeatureFiles:
     def __init__(self, settings: Settings, project: Project) -> None:
         self.project = project
+        self._size = size = project.document_count
+        # A middling corpus is cut evenly, so that no core waits for another's larger piece.
+        chunks = max(1, min(_FEWEST_CHUNKS, math.ceil(size / _FEWEST_CHUNK_ROWS)))
+        rows = max(1, min(CHUNK_ROWS, math.ceil(size / chunks)))
+        self._piece_rows = {Stage.WORDS: rows, Stage.VECTORS: VECTOR_ROWS, Stage.EMBEDDED: rows}
         self.root = settings.data_dir / "cache" / project.cache_key
-        self.folder = self.root / f"corpus-{project.corpus_version}-{featurizer.VERSION}"
+        self.folder = self.root / f"corpus-{project.corpus_version}-{featurizer.VERSION}-{rows}"
         self._setting = settings.embeddings
         self._language = ""
 
@@ -73,35 +80,35 @@ class FeatureFiles:
         return self.folder / f"unavailable-{short_hash(self.model)}"
 
     def pieces(self, stage: Stage) -> list[Piece]:
-        return [Piece(stage, start) for start in _starts(stage, self.project.document_count)]
+        return [Piece(stage, start) for start in self._starts(stage)]
 
     def rows(self, piece: Piece) -> range:
-        return _rows(piece, self.project.document_count)
+        return range(piece.start, min(piece.start + self._starts(piece.stage).step, self._size))
 
-    def path(self, piece: Piece, model_key: str | None = None) -> Path:
-        key = "" if piece.stage in WORD_STAGES else model_key or self._model_key()
-        return self._folder_of(piece.stage, key) / _name(piece, key, self.project.document_count)
+    def path(self, piece: Piece) -> Path:
+        folder, names = self._files(piece.stage)
+        return folder / names[self._starts(piece.stage).index(piece.start)]
 
     def is_made(self, piece: Piece) -> bool:
         is_whole = piece.stage is not Stage.FIT or self.language_file.exists()
         return is_whole and self.path(piece).exists()
 
     def missing(self, stage: Stage) -> list[Piece]:
-        if stage not in _CHUNKED:
+        if stage not in self._piece_rows:
             return [] if self.is_made(Piece(stage)) else [Piece(stage)]
-        key = "" if stage in WORD_STAGES else self._model_key()
-        watch = _watch(self._folder_of(stage, key), stage, key, self.project.document_count)
-        return list(watch.now())
+        folder, names = self._files(stage)
+        try:
+            found = set(os.listdir(folder))  # noqa: PTH208  (every labelling request asks)
+        except (FileNotFoundError, NotADirectoryError):
+            found = set()
+        named = zip(self._starts(stage), names, strict=True)
+        return [Piece(stage, start) for start, name in named if name not in found]
 
     def share_made(self, stage: Stage) -> float:
         """Roughly, from a look at a few pieces, since they are made in about their order."""
-        size, key = self.project.document_count, self._model_key()
-        starts, folder = _starts(stage, size), self._folder_of(stage, key)
-
-        def is_missing(start: int) -> bool:
-            return not (folder / _name(Piece(stage, start), key, size)).exists()
-
-        return bisect_left(starts, True, key=is_missing) / max(1, len(starts))
+        folder, names = self._files(stage)
+        made = bisect_left(names, True, key=lambda name: not (folder / name).exists())
+        return made / max(1, len(names))
 
     def has_words(self) -> bool:
         return not (self.missing(Stage.FIT) or self.missing(Stage.WORDS))
@@ -114,39 +121,23 @@ class FeatureFiles:
         is_enough = self.model is None or self.has_embeddings()
         return next(filter(None, map(self.missing, WORD_STAGES if is_enough else Stage)), [])
 
-    def _folder_of(self, stage: Stage, model_key: str) -> Path:
+    def _starts(self, stage: Stage) -> range:
+        rows = self._piece_rows.get(stage)
+        return range(0, self._size, rows) if rows else range(1)
+
+    def _files(self, stage: Stage) -> tuple[Path, list[str]]:
+        key = "" if stage in WORD_STAGES else self._model_key()
         # A document's text never changes, so its vectors outlive a version.
-        return self.root / f"vectors-{model_key}" if stage is Stage.VECTORS else self.folder
+        folder = self.root / f"vectors-{key}" if stage is Stage.VECTORS else self.folder
+        return folder, _names(stage, key, self._starts(stage), self._size)
 
     def _model_key(self) -> str:
         return short_hash(self.model and self.recipe)
 
 
-def _starts(stage: Stage, size: int) -> range:
-    if stage not in _CHUNKED:
-        return range(1)
+@lru_cache(maxsize=256)
+def _names(stage: Stage, model_key: str, starts: range, size: int) -> list[str]:
     if stage is Stage.VECTORS:
-        return range(0, size, VECTOR_ROWS)
-    # A middling corpus is cut evenly, so that no core waits for another's larger piece.
-    chunks = max(1, min(_FEWEST_CHUNKS, math.ceil(size / _FEWEST_CHUNK_ROWS)))
-    return range(0, size, max(1, min(CHUNK_ROWS, math.ceil(size / chunks))))
-
-
-def _rows(piece: Piece, size: int) -> range:
-    return range(piece.start, min(piece.start + _starts(piece.stage, size).step, size))
-
-
-def _name(piece: Piece, model_key: str, size: int) -> str:
-    if piece.stage in WORD_STAGES:
-        return f"{piece.stage}-{piece.start}.npz"
-    if piece.stage is Stage.VECTORS:
-        return f"{piece.start}-{_rows(piece, size).stop}.npz"
-    return f"{piece.stage}-{model_key}-{piece.start}.npz"
-
-
-@lru_cache(maxsize=1024)
-def _watch(folder: Path, stage: Stage, model_key: str, size: int) -> FolderWatch[list[Piece]]:
-    """On a stage's missing pieces. Every labelling request asks, and there may be thousands."""
-    pieces = [Piece(stage, start) for start in _starts(stage, size)]
-    named = {_name(piece, model_key, size): piece for piece in pieces}
-    return FolderWatch(folder, lambda names: [named[name] for name in named if name not in names])
+        return [f"{start}-{min(start + starts.step, size)}.npz" for start in starts]
+    stem = f"{stage}-{model_key}" if model_key else stage
+    return [f"{stem}-{start}.npz" for start in starts]

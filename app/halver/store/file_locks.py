@@ -1,6 +1,12 @@
 """Tells whether a process is at work, by a lock that the system frees when it dies."""
 
-from filelock import BaseFileLock, Timeout
+from contextlib import suppress
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from halver.settings import Settings
+
+_WORKER = "executor-"
 
 
 def is_taken(lock: BaseFileLock) -> bool:
@@ -9,3 +15,22 @@ def is_taken(lock: BaseFileLock) -> bool:
             return False
     except Timeout:
         return True
+
+
+def worker_lock(settings: Settings, worker_id: str) -> BaseFileLock:
+    """Held for life by each process that runs background jobs."""
+    return FileLock(settings.folder("locks") / f"{_WORKER}{worker_id}", thread_local=False)
+
+
+def live_workers(settings: Settings) -> set[str]:
+    paths = settings.folder("locks").glob(f"{_WORKER}*")
+    return {path.name.removeprefix(_WORKER) for path in paths if is_taken(FileLock(path))}
+
+
+def remove_free(settings: Settings) -> None:
+    """Those that are made for each process or project. A missing lock is as good as a free one."""
+    for pattern in (f"{_WORKER}*", "import-*"):
+        for path in settings.folder("locks").glob(pattern):
+            # While it is held: whoever opened it meanwhile notices, and makes a new one.
+            with suppress(OSError), FileLock(path).acquire(blocking=False):
+                path.unlink()

@@ -26,6 +26,8 @@ class Project(Base):
     columns: Mapped[list[str]] = mapped_column(JSON, default=list)
     shown_columns: Mapped[list[str]] = mapped_column(JSON, default=list)
     """What annotators see beside the text."""
+    had_embeddings: Mapped[bool | None]
+    """Whether its model ever had them, so that results wait for them. None if not known."""
     problem: Mapped[str | None]
     """Why the features could not be made, while that lasts."""
     created_at: Mapped[datetime] = mapped_column(default=now)

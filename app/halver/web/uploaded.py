@@ -12,8 +12,7 @@ from halver.errors import UserError
 from halver.exchange.limits import MAX_FILE_BYTES
 from halver.exchange.options import ReadOptions
 from halver.labelling import access
-from halver.labelling.importing import intake
-from halver.labelling.keeping.unarchive import unarchive
+from halver.labelling.importing import intake, uploaded_archives
 from halver.store.imports import Import
 from halver.store.people import User
 from halver.store.projects import Project
@@ -37,7 +36,9 @@ async def archive(request: Request, site: Site, user: User) -> Project:
     await run_in_threadpool(require_creator, site, user)
     async with _form(request, 1) as ([(_, content)], fields):
         name, same_people = fields.get("name", "").strip(), fields.get("same_people") == "true"
-        return await run_in_threadpool(unarchive, site.workspace, content, user, name, same_people)
+        return await run_in_threadpool(
+            uploaded_archives.unarchive, site.workspace, content, user, name, same_people
+        )
 
 
 def require_creator(site: Site, user: User) -> None:

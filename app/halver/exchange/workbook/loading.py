@@ -1,6 +1,6 @@
 """Load a workbook's sheets, or say what is wrong with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import TYPE_CHECKING
@@ -29,6 +29,13 @@ def load_sheets(source: Source) -> dict[str, "CalamineSheet"]:
         names = [sheet.name for sheet in visible or listed]
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     return {name: sheet for name, sheet in sheets.items() if sheet.height}
+
+
+def filled_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, Sequence[object]]]:
+    """With their numbers. One stray cell can put a million empty rows into a sheet."""
+    empty = [""] * sheet.width
+    rows = enumerate(sheet.iter_rows(preserve_errors=True), 1)
+    return ((line, values) for line, values in rows if values != empty)
 
 
 def _check_unpacked_size(source: Source) -> None:

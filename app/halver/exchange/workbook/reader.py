@@ -1,6 +1,6 @@
 """Read one sheet of an Excel or OpenDocument workbook."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from halver.exchange.packing import is_zip, open_zip
 from halver.exchange.source import Source
 from halver.exchange.table import Guess, Table, is_blank
 from halver.exchange.workbook import long_texts
-from halver.exchange.workbook.loading import load_sheets
+from halver.exchange.workbook.loading import filled_rows, load_sheets
 from halver.exchange.workbook.number_formats import SheetFormats, read_formats
 from halver.exchange.workbook.values import KEPT_DIGITS, as_text, may_be_rounded
 
@@ -76,10 +76,15 @@ def _choose(sheets: Mapping[str, "CalamineSheet"], wanted: str | None) -> str:
                 f"choose from {listing(list(sheets))}."
             )
         return alike[0]
-    longest = max(sheets, key=lambda name: sheets[name].height * sheets[name].width)
+    # How many cells each row has filled, since a stray cell makes a sheet seem huge.
+    filled = {
+        name: [len(values) - values.count("") for _, values in filled_rows(sheet)]
+        for name, sheet in sheets.items()
+    }
+    longest = max(sheets, key=lambda name: sum(filled[name]))
     for name, sheet in sheets.items():
         # A codebook has usual names too, but few rows.
-        is_sizeable = 10 * sheet.height >= sheets[longest].height
+        is_sizeable = 10 * len(filled[name]) >= len(filled[longest])
         if is_sizeable and find_known_header(first_records(_records(sheet, {}, {}))):
             return name
     return longest
@@ -98,8 +103,7 @@ def _records(
     sheet: "CalamineSheet", rests: Mapping[int, str], formats: SheetFormats
 ) -> Iterator[Record]:
     _, first_column = sheet.start or (0, 0)
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for line, values in enumerate(rows, 1):
+    for line, values in filled_rows(sheet):
         codes = formats.get(line, {})
         cells = [as_text(value, codes.get(n)) for n, value in enumerate(values, first_column)]
         if rests:
@@ -111,7 +115,7 @@ def _records(
 
 
 def _rounding_notes(sheet: "CalamineSheet") -> list[str]:
-    for line, values in enumerate(sheet.iter_rows(), 1):
+    for line, values in filled_rows(sheet):
         for value in filter(may_be_rounded, values):
             return [
                 f"Line {line} has the number {as_text(value)}, but a spreadsheet keeps only "

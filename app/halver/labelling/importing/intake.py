@@ -12,6 +12,7 @@ from halver.labelling.importing.previews import Previews
 from halver.labelling.keeping import container
 from halver.labelling.questions import QuestionSettings
 from halver.labelling.workspace import Workspace
+from halver.processes import pool
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
 from halver.store.projects import Project
@@ -33,7 +34,9 @@ def receive(
         for number, (name, content) in enumerate(files):
             uploads.keep(workspace, upload, number, content)
             with naming(name, len(files)):
-                container.refuse_as_documents(uploads.file_of(workspace, upload.id, number))
+                pool.read(
+                    uploads.file_of(workspace, upload.id, number), container.refuse_as_documents
+                )
                 Previews(workspace, upload).read(number, options or ReadOptions())
         with workspace.database.write() as session:
             session.add(upload)

@@ -8,10 +8,11 @@ from pathlib import Path
 from halver.errors import NotFoundError
 from halver.exchange.options import ReadOptions
 from halver.exchange.readers import open_table
-from halver.labelling.importing import file_preview, own_exports, own_process, uploads
+from halver.labelling.importing import file_preview, own_exports, uploads
 from halver.labelling.importing.file_preview import Preview
 from halver.labelling.importing.label_values import FoundValues
 from halver.labelling.workspace import Workspace
+from halver.processes import pool
 from halver.store.base import random_name
 from halver.store.imports import Import
 from halver.store.projects import Project
@@ -37,7 +38,7 @@ class Previews:
         reader = partial(
             file_preview.of_file, name=self._upload.file_names[number], options=options
         )
-        preview = own_process.read(self._file(number), reader)
+        preview = pool.read(self._file(number), reader)
         with self._workspace.database.read() as session:
             if project := session.get(Project, self._upload.project_id or 0):
                 preview.chosen = own_exports.with_project_text(
@@ -50,7 +51,7 @@ class Previews:
         preview = self.get(number)
         if column not in preview.label_counts:
             reader = partial(_label_counts, preview=preview, column=column)
-            preview.label_counts[column] = own_process.read(self._file(number), reader)
+            preview.label_counts[column] = pool.read(self._file(number), reader)
             if self.get(number).options == preview.options:
                 self._save(number, preview)
         return Counter(preview.label_counts[column])

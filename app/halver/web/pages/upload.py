@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from starlette.datastructures import FormData
 
 from halver.errors import ConflictError
-from halver.labelling import projects, questions
+from halver.labelling import projects, questions, readiness
 from halver.labelling.importing import existing_labels, intake, uploads
 from halver.labelling.importing.plan import Plan
 from halver.labelling.importing.previews import Previews
@@ -64,7 +64,8 @@ def show(request: Request, site: ThisSite, user: Me, import_id: str) -> Response
         return redirect(request, f"/questions/{question.id}/label?imported={upload.id}")
     template = "parts/import_progress.html" if is_htmx(request) else "importing.html"
     back = f"/questions/{question.id}/data" if project.document_count else "/"
-    return render(request, template, upload=upload, back=back)
+    no_worker = None if readiness.has_worker(site.workspace) else readiness.NO_WORKER
+    return render(request, template, upload=upload, back=back, no_worker=no_worker)
 
 
 @router.post("/uploads/{import_id}/preview")
