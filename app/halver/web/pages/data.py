@@ -13,6 +13,7 @@ from halver.web.pages.dependencies import LeadProject, LeadQuestion
 from halver.web.pages.filter_form import FilterForm
 from halver.web.rendering import download, redirect, render
 from halver.web.site import ThisSite
+from halver.web.stale_forms import Seen, refuse_if_changed
 
 router = APIRouter()
 
@@ -48,19 +49,26 @@ def show_columns(
     site: ThisSite,
     question: LeadQuestion,
     shown: Annotated[list[str] | None, Form()] = None,
-    drop_labels: Annotated[bool, Form()] = False,
+    confirmed: Annotated[bool, Form()] = False,
+    seen: Seen = "",
 ) -> Response:
+    refuse_if_changed(seen, question.project.shown_columns)
     try:
-        copies.show_columns(site.workspace, question.project_id, shown or [], drop_labels)
+        copies.show_columns(site.workspace, question.project_id, shown or [], confirmed)
     except copies.LabelsAtStakeError as error:
-        return render(request, "parts/labels_at_stake.html", warning=str(error))
+        return render(request, "parts/confirm_columns.html", warning=str(error))
     return redirect(request, f"/questions/{question.id}/data?saved=columns")
 
 
 @router.post("/questions/{question_id}/filter")
 def limit(
-    request: Request, site: ThisSite, question: LeadQuestion, conditions: FilterForm
+    request: Request,
+    site: ThisSite,
+    question: LeadQuestion,
+    conditions: FilterForm,
+    seen: Seen = "",
 ) -> Response:
+    refuse_if_changed(seen, question.row_filter)
     row_filters.limit(site.database, question, conditions)
     return redirect(request, f"/questions/{question.id}/data?saved=filter")
 
