@@ -11,6 +11,7 @@ from halver.labelling import (
     answer_log,
     exporting,
     history,
+    insight,
     questions,
     text_models,
 )
@@ -77,6 +78,15 @@ def test_corrections_and_decisions_hold_when_the_labels_are_worked_out_again(ope
 def test_passwords_still_work(opened):
     with opened.database.read() as session:
         assert accounts.password_matches(accounts.named(session, "lead"), "released password")
+
+
+def test_the_review_keeps_its_evidence_and_becomes_cautious(opened):
+    with opened.database.read() as session:
+        review = questions.with_key(session, opened.project, "review")
+    status = insight.recall(opened.workspace, review)
+    sequence, _, unread, found, _ = status.screening
+    assert {"evidence": len(sequence), "found": found, "unread": unread.sum()} == EXPECTED["review"]
+    assert (status.targets.recall, status.targets.trust) == (0.9, "cautious")
 
 
 def test_the_model_file_gives_the_same_scores():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.estimates import audits, reviews, transduction
+from benchmarks.estimates import audits, batches, reviews, transduction
 from benchmarks.estimates.replays import Replays
 from benchmarks.tables import print_table
 
@@ -13,6 +13,7 @@ TABLES = {
     "audits": (audits.table, 200),
     "many-classes": (audits.many_class_table, 300),
     "reviews": (reviews.table, 40),
+    "batches": (batches.table, 200),
     "transduction": (transduction.table, 2),
 }
 """Each with its number of runs for a topic."""

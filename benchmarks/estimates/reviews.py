@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.stats import binomtest
 
 from benchmarks.estimates.replays import Replays
 from benchmarks.estimates.topics import HARD_SEARCHES, REVIEWS
 from halver.learning.arrays import Flags, Floats
-from halver.learning.stopping.recall import DEFAULT_TARGET, TRUSTS, Reading, advise
+from halver.learning.stopping.recall import DEFAULT_TARGET, TRUSTS, Screening, recall_test
 
 _GIVEN = 2
 """The starting pair was searched for, so it is no part of the sequence."""
@@ -18,7 +17,7 @@ _MADE_UP_MATCHES = (40, 60, 100, 200)
 
 
 def table(replays: Replays, runs: int) -> Iterator[Sequence[str]]:
-    yield ["reading order", "runs", *(f"{t}: too early; unread" for t in TRUSTS), "p, standard"]
+    yield ["reading order", "runs", *(f"{t}: too early; unread" for t in TRUSTS)]
     of_reviews = []
     for topic in REVIEWS:
         of_reviews.append(_outcomes([replays.screening(topic, run) for run in range(runs)]))
@@ -38,8 +37,9 @@ def stops(answers: Flags) -> list[int]:
     """After how many answers the advice first comes, at each level of trust."""
 
     def is_advised(count: int, trust: str) -> bool:
-        reading = Reading(answers[_GIVEN:count], int(answers[:count].sum()), len(answers) - count)
-        return advise(reading, trust=trust).may_stop
+        found, unread = int(answers[:count].sum()), len(answers) - count
+        screening = Screening.in_one_batch(answers[_GIVEN:count], found, unread)
+        return recall_test(screening, trust=trust).may_stop
 
     count, found = _GIVEN, []
     for trust in reversed(TRUSTS):  # less credit never stops sooner, so each goes on from the last
@@ -64,9 +64,8 @@ def _outcomes(orders: Sequence[Flags]) -> Floats:
 
 def _line(name: str, outcomes: Floats) -> list[str]:
     early, unread = outcomes[:, :, 0].sum(axis=0).astype(int), outcomes[:, :, 1].mean(axis=0)
-    test = binomtest(early[list(TRUSTS).index("standard")], len(outcomes), 0.05, "greater")
     cells = [f"{count}; {share:.0%}" for count, share in zip(early, unread, strict=True)]
-    return [name, str(len(outcomes)), *cells, f"{test.pvalue:.2f}"]
+    return [name, str(len(outcomes)), *cells]
 
 
 def _made_up(matches: int, hidden: float, rng: np.random.Generator) -> Flags:

@@ -28,4 +28,4 @@ def test_a_lead_checks_the_quality_and_moves_the_threshold(trained, web, open_pa
     page.get_by_role("slider").fill("-0.4")
     expect(page.locator("#effect")).to_contain_text("At -0.4,")
     page.get_by_role("button", name="Use this threshold").click()
-    expect(page.locator("#standing")).to_contain_text("The threshold has moved")
+    expect(page.locator("#status")).to_contain_text("The threshold has moved")

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from halver.errors import ConflictError, UserError
-from halver.labelling import questions, second_look, standing, targets, text_models
+from halver.labelling import question_status, questions, second_look, targets, text_models
 from halver.labelling.audits import audited_rows, findings, starting
 from halver.labelling.audits.findings import Findings
 from halver.labelling.keeping import archive
@@ -27,7 +27,7 @@ def test_what_is_frozen_outlasts_later_answers_and_the_cache(trained, other_proc
     found = Findings.of(latest(trained))
     assert found.by_value["1"].precision.value == 1
     assert found.by_value["1"].share.low <= 0.25 <= found.by_value["1"].share.high
-    assert not standing.of(trained.workspace, trained.question).checked.is_of_earlier_model
+    assert not question_status.of(trained.workspace, trained.question).audited.is_of_earlier_model
 
     trained.answer(asked[0], not is_oil(asked[0]))
     trained.answer(1, True)
@@ -38,7 +38,7 @@ def test_what_is_frozen_outlasts_later_answers_and_the_cache(trained, other_proc
     assert sum(row["label_audit_weight"] or 0 for row in rows) == pytest.approx(176)
     assert [row["label_probability"] for row in rows[:24]] == [None] * 24
     assert all((row["label_probability"] > 0.5) == is_oil(row["id"]) for row in rows[24:])
-    checked = standing.of(other_process.workspace, other_process.question).checked
+    checked = question_status.of(other_process.workspace, other_process.question).audited
     assert (checked.findings, checked.is_of_earlier_model) == (found, True)
     frozen = text_models.of_question(other_process.workspace, other_process.question, audit=1)
     assert frozen.predict(stories(200)).scores == pytest.approx(before, abs=1e-5)
@@ -52,7 +52,7 @@ def test_an_audit_travels_in_a_projects_archive(trained):
     moved = unarchive(workspace, packed, trained.lead, "moved")
     with trained.database.read() as session:
         [question] = questions.of_project(session, moved)
-    assert standing.of(workspace, question).checked.findings == found
+    assert question_status.of(workspace, question).audited.findings == found
     here, there = (
         audited_rows.export(workspace, q, 1, "csv") for q in (trained.question, question)
     )
@@ -144,7 +144,7 @@ def test_a_moved_threshold_changes_verdicts_but_no_score_and_no_audited_figure(t
     assert [row["label_score"] for row in after] == [row["label_score"] for row in before]
     assert {row["label_predicted"] for row in after} == {"1"}
     assert {row["label_predicted"] for row in audited(trained)} == {"0", "1"}
-    checked = standing.of(trained.workspace, question).checked
+    checked = question_status.of(trained.workspace, question).audited
     assert checked.findings == found
     assert checked.at_moved_threshold.precision.value == pytest.approx(0.25, abs=0.05)
 

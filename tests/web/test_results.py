@@ -10,6 +10,7 @@ from halver.store.answers import Kind
 from halver.store.projects import Role
 from tests.support.audits import answer_sample, start, trained  # noqa: F401
 from tests.support.corpus import is_oil, stories
+from tests.support.reviews import label, label_until_advised, review, set_targets  # noqa: F401
 from tests.support.web import words
 
 API = "/projects/news/questions/label"
@@ -124,3 +125,51 @@ def test_an_annotator_sees_no_verdict(trained, web):
     replies = [browser.get(f"{here}/{page}") for page in pages]
     replies += [api.post(f"{API}/predict", json={"texts": ["oil"]}), api.get(f"{API}/model")]
     assert {reply.status_code for reply in replies} == {403}
+
+
+@on_sqlite
+def test_only_the_cautious_rule_is_given_a_confidence_level(review, web):
+    label_until_advised(review)
+    browser, here = web.browser(), f"/questions/{review.question.id}"
+    for trust in ("cautious", "standard", "bold"):
+        set_targets(review, trust=trust)
+        pages = [words(browser.get(here + path)) for path in ("", "/label", "/report")]
+        assert ["95% confidence" in page for page in pages[:2]] == [trust == "cautious"] * 2
+        assert ("no confidence level" in pages[2]) == (trust != "cautious")
+
+
+@on_sqlite
+def test_the_labelling_screen_says_when_only_a_skip_holds_the_advice_back(review, web):
+    set_targets(review, recall=0.95)
+    label(review, 8)
+    review.answer(skipped := review.next(), Kind.SKIP)
+    browser, here = web.browser(), f"/questions/{review.question.id}"
+    while not review.task().advice.recall.is_held_back:
+        label(review, 1)
+    assert "Only 1 skipped document holds back" in words(browser.get(f"{here}/label"))
+    assert "so answer the 1 skipped document" in words(browser.get(here))
+    assert "This is one that was skipped" in words(browser.post(f"{here}/unskip"))
+    review.answer(skipped, True)
+    assert not review.task().advice.recall.is_held_back
+
+
+@on_sqlite
+@pytest.mark.parametrize("goal", ["classify", "find-all"])
+def test_with_only_skips_left_the_results_lead_to_them(study, web, goal):
+    study.add_texts(stories(6)).configure(goal=goal)
+    label(study, 5)
+    study.answer(study.next(), Kind.SKIP)
+    browser, here = web.browser(), f"/questions/{study.question.id}"
+    sentence = browser.get(here).text.split('id="status"')[1].split("</p>")[0]
+    [link] = re.findall(r'href="([^"]+)"', sentence)
+    assert "You skipped 1" in words(browser.get(link))
+
+
+@on_sqlite
+def test_a_review_without_a_match_has_its_report(study, web):
+    study.add_texts(stories(6)).configure(goal="find-all")
+    for _ in range(6):
+        study.answer(study.next(), False)
+    browser, here = web.browser(), f"/questions/{study.question.id}"
+    assert "Report for a paper" in words(browser.get(here))
+    assert "left no document unread, and found 0 relevant" in words(browser.get(f"{here}/report"))

@@ -4,7 +4,7 @@
 import pytest
 from sqlalchemy import update
 
-from halver.labelling import row_filters, standing, targets, text_models
+from halver.labelling import question_status, row_filters, targets, text_models
 from halver.labelling.audits import sample, starting
 from halver.store.answers import Kind
 from halver.store.audits import Audit
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.backend("sqlite")
 
 
 def checked(study):
-    return standing.of(study.workspace, study.question).checked
+    return question_status.of(study.workspace, study.question).audited
 
 
 def limit(study, column, value):
@@ -124,7 +124,8 @@ def test_the_report_counts_only_the_questions_own_documents(study, web):
         study.answer(position, is_oil(position))
     limit(study, "part", "in")
     report = words(web.browser().get(f"/questions/{study.question.id}/report"))
-    assert "We labelled 5 of 10 distinct documents" in report
+    assert "on 10 distinct documents selected by a filter" in report
+    assert "We assessed 5 of them: 5 chosen by a person." in report
 
 
 def test_the_advice_to_stop_names_the_second_opinions_that_are_due(study, web):
@@ -133,4 +134,48 @@ def test_the_advice_to_stop_names_the_second_opinions_that_are_due(study, web):
     browser.post(f"{here}/recall-target", data={"percent": 50, "trust": "cautious"})
     for position in range(18):
         study.answer(position, is_oil(position))
-    assert "first answers, so give the 18 second opinions" in words(browser.get(here))
+    assert "first answers, so have the team give the 18 second opinions" in words(browser.get(here))
+
+
+def test_a_corrected_answer_of_the_sample_is_flagged_until_it_is_changed_back(trained, web):
+    start(trained)
+    position = answer_sample(trained)[0]
+    browser, here = web.browser(), f"/questions/{trained.question.id}"
+    assert "The quality is checked" in words(browser.get(here))
+    trained.answer(position, not is_oil(position))
+    assert "The quality is checked" not in words(browser.get(here))
+    for page in (here, f"{here}/report"):
+        assert "1 label of the sample changed after the audit" in words(browser.get(page))
+    assert web.api().get(f"{API}/audits").json()[0]["corrected"] == 1
+    trained.answer(position, is_oil(position))
+    assert "The quality is checked" in words(browser.get(here))
+
+
+def test_an_audit_that_was_cut_short_is_not_called_a_check(trained, web):
+    start(trained, 100)
+    for _ in range(2):
+        trained.answer(position := trained.next(), is_oil(position))
+    browser, here = web.browser(), f"/questions/{trained.question.id}"
+    browser.post(f"{here}/audits/1/finish")
+    page = words(browser.get(here))
+    assert "ended with 2 of its 100 answers and gives only bounds" in page
+    assert "The quality is checked" not in page
+
+
+@pytest.mark.parametrize("classes", [["Yes", "No"], ["Yes", "No", "Unused"]])
+def test_a_share_is_shown_only_while_the_question_covers_the_audited_rows(trained, web, classes):
+    trained.configure(classes=classes)
+    start(trained)
+    answer_sample(trained)
+    browser, here = web.browser(), f"/questions/{trained.question.id}"
+
+    def shows_share():
+        pages = [words(browser.get(page)) for page in (here, f"{here}/report")]
+        return ["Share" in page or "made up" in page for page in pages]
+
+    assert shows_share() == [True, True]
+    limit(trained, "id", "30")
+    assert shows_share() == [False, False]
+    assert web.api().get(f"{API}/audits").json()[0]["of_other_rows"]
+    row_filters.limit(trained.database, trained.question, [])
+    assert shows_share() == [True, True]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from scipy.cluster.hierarchy import DisjointSet
-from sqlalchemy import delete, func, null, select, update
+from sqlalchemy import func, null, select, update
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError
@@ -17,7 +17,6 @@ from halver.store import documents, filters
 from halver.store.documents import Document
 from halver.store.projects import Project
 from halver.store.sources import Merge, MergeState
-from halver.store.targets import ReadingStart
 
 Pair = tuple[int, int]
 
@@ -37,15 +36,6 @@ class Regrouping:
         documents.set_originals(session, project, self.originals)
         this = update(Project).filter_by(id=project.id)
         session.execute(this.values(copies_revision=Project.copies_revision + 1))
-        if None in self.originals.values():
-            _restart_stopping_rules(session, project)
-
-
-def _restart_stopping_rules(session: Session, project: Project) -> None:
-    """A parted row could not be picked until now, so the picks so far say nothing about it."""
-    for question in questions.of_project(session, project):
-        labels.lock(session, question)
-        session.execute(delete(ReadingStart).filter_by(question_id=question.id))
 
 
 def merged_pairs(session: Session, project: Project) -> dict[int, int]:

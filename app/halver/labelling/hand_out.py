@@ -34,7 +34,11 @@ class Task:
     document: Document
     origin: Origin
     labels_used: int
-    may_stop: bool
+    advice: stopping.StopAdvice
+
+    @property
+    def may_stop(self) -> bool:
+        return self.advice.may_stop
 
 
 class NoTask(Enum):
@@ -54,10 +58,10 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                 held = reservations.live(session, question)
                 mine = next((each for each in held if each.user_id == user.id), None)
                 others = [each.position for each in held if each is not mine]
-                may_stop = stopping.may_stop(session, question, model)
                 skipped = [*_positions(session, _SKIPPED, question, user), *refused]
+                advice = stopping.advise(session, question, model, skipped)
                 if mine and reservations.needs_answer(session, question, mine.position):
-                    return _task(session, question, mine, may_stop)
+                    return _task(session, question, mine, advice)
                 taken = {*others, *refused}
                 waiting = _waiting_for(session, question, user, len(taken) + 1)
                 second = next((each for each in waiting if each not in taken), None)
@@ -69,7 +73,9 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                 offer = second, Origin.SECOND_OPINION, len(model.labels)
             elif audited is not None:
                 offer = audited, Origin.AUDITED, len(model.labels)
-            elif pick := model.pick(question, skipped, others):
+            elif pick := (
+                advice.avoid and model.pick(question, [*skipped, *advice.avoid], others)
+            ) or model.pick(question, skipped, others):
                 offer = pick.position, Origin.PICKED, pick.labels_used
             elif model.corpus.version != question.project.corpus_version:
                 return NoTask.PREPARING
@@ -81,11 +87,11 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
             with workspace.database.write_unsynced() as session:  # it holds no answer
                 revision = labels.lock(session, question)
                 if offer[1] is Origin.PICKED:
-                    stopping.note_pick(session, question, model, revision)
+                    stopping.note_pick(session, question, advice, revision)
                 if mine:
                     reservations.release(session, question, user)
                 won = reservations.reserve(session, question, user, *offer, revision)
-                task = won and _task(session, question, won, may_stop)
+                task = won and _task(session, question, won, advice)
             if task:
                 return task
             refused.append(offer[0])
@@ -104,6 +110,6 @@ def _waiting_for(session: Session, question: Question, user: User, limit: int) -
     return _positions(session, _WAITING, question, user, most=limit)
 
 
-def _task(session: Session, question: Question, hold: Hold, may_stop: bool) -> Task:
+def _task(session: Session, question: Question, hold: Hold, advice: stopping.StopAdvice) -> Task:
     document = corpus.at(session, question.project, hold.position)
-    return Task(document, hold.origin, hold.labels_used, may_stop)
+    return Task(document, hold.origin, hold.labels_used, advice)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import func, select
 
-from halver.labelling import stopping, targets, unlabelled
+from halver.labelling import screening, stopping, targets, unlabelled
 from halver.labelling.workspace import Workspace
 from halver.learning.arrays import Flags, Floats
 from halver.learning.top_words import Vocabulary
@@ -47,9 +47,9 @@ def changes(workspace: Workspace, question: Question) -> list[Change]:
         return stopping.changes(session, question, model, REMEMBERED)
 
 
-def search(workspace: Workspace, question: Question) -> stopping.Search:
+def recall(workspace: Workspace, question: Question) -> screening.RecallStatus:
     with workspace.selection.model(question) as model, workspace.database.read() as session:
-        return stopping.search(session, question, model)
+        return screening.recall_status(session, question, model)
 
 
 def scores(workspace: Workspace, question: Question) -> Scores | None:

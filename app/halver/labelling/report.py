@@ -1,74 +1,128 @@
 """The counts, settings and estimates that a paper needs."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
 
+import numpy as np
 from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError
-from halver.labelling import sources, standing
+from halver.labelling import pick_history, question_status, sources
 from halver.labelling.audits import sample
-from halver.labelling.audits.findings import Findings
+from halver.labelling.pick_history import PickConditions
+from halver.labelling.question_status import AuditStatus, QuestionStatus
+from halver.labelling.screening import Coverage
 from halver.labelling.sources import SourceCounts
-from halver.labelling.standing import Standing
 from halver.labelling.workspace import Workspace
 from halver.learning.goals import kernel_for
 from halver.learning.svm.binary import SvmSettings
-from halver.store.answers import OPINIONS, Label, LabelState, Origin, Vote
-from halver.store.audits import Audit
+from halver.selection.model import Model
+from halver.store.answers import OPINIONS, Kind, Label, LabelState, Origin, Vote
 from halver.store.base import now
 from halver.store.projects import Question
+
+
+@dataclass(frozen=True)
+class Work:
+    """What was done with the documents that the question covers today. Copies count once."""
+
+    by_origin: Counter[Origin]
+    """How each answered document first came up."""
+    picks: list[tuple[PickConditions | None, int]]
+    """How many answered documents were picked under each set of conditions, oldest first."""
+    people: int
+    answered_twice: int
+    """By more than one person."""
+    disagreed: int
+    decided: int
+    waiting: int
 
 
 @dataclass(frozen=True)
 class Report:
     made_at: datetime
     version: str
-    standing: Standing
+    status: QuestionStatus
+    coverage: Coverage
     sources: SourceCounts
     distinct: int
     """The documents that the question is about, copies counted once."""
-    by_origin: Mapping[Origin, int]
-    people: int
-    audits: list[tuple[Audit, Findings]]
+    work: Work
+    audits: list[AuditStatus]
     """Every finished one, newest first, so that none can be left out for being poor."""
     shares: Mapping[str, float]
     svm: SvmSettings
     embedding_model: str | None
 
-    @property
-    def labelled(self) -> int:
-        """Of `distinct`. The tally also counts copies, and rows outside the question's filter."""
-        left = self.standing.documents
-        return self.distinct - left.unread - left.undecided if left else 0
-
 
 def of(workspace: Workspace, question: Question) -> Report:
     if not question.project.document_count:
         raise ConflictError("The project has no documents yet.")
-    with workspace.selection.model(question, wait_for_features=True) as model:
-        parts, distinct = model.corpus.representation, len(model.pool.order)
-    if parts is None:
+    with (
+        workspace.selection.model(question, wait_for_features=True) as model,
+        workspace.database.read() as session,
+    ):
+        parts, distinct = model.corpus.representation, int(model.askable.sum())
+        work = _work(session, question, model)
+    status = question_status.of(workspace, question)
+    if parts is None or status.coverage is None:
         raise ConflictError("The model is still being prepared.")
     kernel, settings = kernel_for(parts.features, question.goal)
-    stands = standing.of(workspace, question)
-    origins = select(Label.origin, func.count()).filter_by(question_id=question.id)
-    origins = origins.where(Label.state != LabelState.OPEN).group_by(Label.origin)
-    people = select(func.count(Vote.user_id.distinct())).filter_by(question_id=question.id)
     with workspace.database.read() as session:
-        audits = sample.of_question(session, question)
-        return Report(
-            made_at=now(),
-            version=version("halver"),
-            standing=stands,
-            sources=sources.counts(session, question.project),
-            distinct=distinct,
-            by_origin={origin: count for origin, count in session.execute(origins)},  # noqa: C416
-            people=session.scalar(people.where(Vote.kind.in_(OPINIONS))) or 0,
-            audits=[(audit, Findings.of(audit)) for audit in audits if audit.finished_at],
-            shares=kernel.shares,
-            svm=settings,
-            embedding_model=parts.embedding_model,
-        )
+        finished = [audit for audit in sample.of_question(session, question) if audit.finished_at]
+        files = sources.counts(session, question.project)
+    return Report(
+        made_at=now(),
+        version=version("halver"),
+        status=status,
+        coverage=status.coverage,
+        sources=files,
+        distinct=distinct,
+        work=work,
+        audits=[question_status.of_audit(workspace, question, audit) for audit in finished],
+        shares=kernel.shares,
+        svm=settings,
+        embedding_model=parts.embedding_model,
+    )
+
+
+def _work(session: Session, question: Question, model: Model) -> Work:
+    def document(position: int) -> int | None:
+        original = model.corpus.copies.get(position, position)
+        return original if position < model.corpus.size and model.askable[original] else None
+
+    picked_at = func.coalesce(Label.picked_at, Label.since).label("picked_at")
+    labels = select(Label.position, Label.origin, Label.state, Label.decision_id, picked_at)
+    labels = labels.filter_by(question_id=question.id).where(Label.state != LabelState.OPEN)
+    firsts = {}
+    for label in session.execute(labels.order_by(Label.since.desc(), Label.position.desc())):
+        if (original := document(label.position)) is not None:
+            firsts[original] = label
+
+    people: dict[int, set[int]] = defaultdict(set)
+    values: dict[int, set[str]] = defaultdict(set)
+    votes = select(Vote.position, Vote.user_id, Vote.kind, Vote.value).where(
+        Vote.kind.in_(OPINIONS)
+    )
+    for position, user, kind, value in session.execute(votes.filter_by(question_id=question.id)):
+        if (original := document(position)) is not None:
+            people[original].add(user)
+            values[original] |= {value} if kind is Kind.LABEL else set()
+    twice = [original for original, users in people.items() if len(users) > 1]
+
+    history = pick_history.load(session, question)
+    picks = [label.picked_at for label in firsts.values() if label.origin is Origin.PICKED]
+    periods = sorted(Counter(history.periods(np.array(picks, dtype=int)).tolist()).items())
+    return Work(
+        by_origin=Counter(label.origin for label in firsts.values()),
+        picks=[(history.conditions[n] if n >= 0 else None, count) for n, count in periods],
+        people=len(set().union(*people.values())),
+        answered_twice=len(twice),
+        disagreed=sum(len(values[original]) > 1 for original in twice),
+        decided=sum(label.decision_id is not None for label in firsts.values()),
+        waiting=sum(label.state is LabelState.WAITING for label in firsts.values()),
+    )

@@ -1,128 +1,88 @@
-"""Whether a question's stopping rule is met. It is asked after every answer."""
+"""The advice to stop, which the labelling screen gets with every document."""
 
-import json
 import logging
-from collections.abc import Callable
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from sqlalchemy import bindparam, select
+import numpy as np
 from sqlalchemy.orm import Session
 
-from halver.labelling import targets
+from halver.labelling import batches, pick_history, screening
+from halver.labelling.pick_history import PickConditions
+from halver.labelling.screening import RecallStatus
 from halver.labelling.targets import FIND_ALL
-from halver.learning.goals import GOALS
 from halver.learning.stopping import settling
-from halver.learning.stopping.recall import Advice, Reading, advise
 from halver.selection.changes import Change
 from halver.selection.model import Model
-from halver.selection.reading import reading
-from halver.store import direct
-from halver.store.answers import Kind, Label, LabelState, Origin, Vote
 from halver.store.projects import Question
-from halver.store.targets import ReadingStart, Targets
+from halver.store.targets import Targets
 
 log = logging.getLogger(__name__)
 
-_NOT_YET = 2**62
-_START = select(ReadingStart.revision).filter_by(
-    question_id=bindparam("question"), conditions=bindparam("conditions")
-)
-
 
 @dataclass(frozen=True)
-class Search:
-    """Where a `find-all` question stands."""
-
-    reading: Reading
-    advice: Advice
-    targets: Targets
-
-    @property
-    def is_held_back(self) -> bool:
-        """Whether only the undecided documents stand in the way."""
-        decided = self.reading._replace(undecided=0)
-        if_decided = advise(decided, self.targets.recall, self.targets.trust)
-        return if_decided.may_stop and not self.advice.may_stop
+class StopAdvice:
+    conditions: PickConditions
+    """What a pick made now depends on."""
+    may_stop: bool
+    recall: RecallStatus | None = None
+    """For `find-all`."""
+    avoid: Sequence[int] = ()
+    """Documents that would bring the stop no nearer. Pick one only if no other is free."""
 
 
-def may_stop(session: Session, question: Question, model: Model) -> bool:
+def advise(
+    session: Session, question: Question, model: Model, own_skips: Collection[int]
+) -> StopAdvice:
     if question.goal != FIND_ALL:
-        find = partial(model.changes, wait=False)
-        latest = _changes(session, question, model, settling.WINDOW, find)
-        return settling.has_settled([change.kappa for change in latest])
-    wanted, start = targets.of(session, question), _start(session, question, model)
-    # Skips can only hold the advice back, so until then they need not be looked up.
-    advice = advise(reading(model, start), wanted.recall, wanted.trust)
-    return advice.may_stop and search(session, question, model).advice.may_stop
+        latest = changes(session, question, model, settling.WINDOW, wait=False)
+        has_settled = settling.has_settled([change.kappa for change in latest])
+        return StopAdvice(_conditions(question, model), has_settled)
+
+    status = screening.recall_status(session, question, model)
+    merged_away = batches.repeats(session, question.project, model.corpus).merged_away
+    conditions = _conditions(question, model, status.targets, merged_away)
+    avoid = status.read_enough if conditions.gives_evidence else []
+    if status.is_held_back and set(status.coverage.skipped) - set(model.originals(own_skips)):
+        avoid = status.coverage.is_unread.nonzero()[0].tolist()
+    return StopAdvice(conditions, status.test.may_stop, status, avoid)
 
 
-def search(session: Session, question: Question, model: Model) -> Search:
-    wanted = targets.of(session, question)
-    found = reading(model, _start(session, question, model), _passed_over(session, question, model))
-    advice = advise(found, wanted.recall, wanted.trust)
-    return Search(found, advice, wanted)
+def note_pick(session: Session, question: Question, advice: StopAdvice, revision: int) -> None:
+    """Call it at every pick, with the question locked."""
+    pick_history.extend(session, question, advice.conditions, revision)
 
 
-def changes(session: Session, question: Question, model: Model, count: int) -> list[Change]:
-    """The model's latest changes, oldest first."""
-    return _changes(session, question, model, count, model.changes)
-
-
-def _changes(
-    session: Session,
-    question: Question,
-    model: Model,
-    count: int,
-    find: Callable[[int, int], list[Change]],
+def changes(
+    session: Session, question: Question, model: Model, count: int, wait: bool = True
 ) -> list[Change]:
-    if model.corpus.representation is None or not len(model.pool.order):
+    """The model's latest changes, oldest first. Only picks made for today's task count."""
+    if model.corpus.representation is None or not model.askable.any():
         return []
+    history, task = pick_history.load(session, question), _conditions(question, model).task
+    periods = [n for n, then in enumerate(history.conditions) if then.task == task]
+    entries = model.ledger.in_order()
+    is_counted = entries["picked"] & np.isin(history.periods(entries["picked_at"]), periods)
     try:
-        found = find(_start(session, question, model), count)
-        return [change for change in found if change.had_model]
+        return [change for change in model.changes(is_counted, count, wait) if change.had_model]
     except (ArithmeticError, MemoryError):
         log.exception("An earlier model of question %d could not be fitted.", question.id)
         return []
 
 
-def note_pick(session: Session, question: Question, model: Model, revision: int) -> None:
-    """Start the sequence again if new documents or classes came, or the way of picking changed."""
-    conditions = _conditions(question, model)
-    if _start_under(session, question, conditions) is None:
-        session.merge(
-            ReadingStart(question_id=question.id, conditions=conditions, revision=revision)
-        )
-
-
-def suits_rule(question: Question) -> bool:
-    """Picks near the boundary leave the likeliest matches unread, and so prove nothing."""
-    return question.goal != FIND_ALL or question.strategy in (
-        GOALS[FIND_ALL].default_strategy,
-        "random",
+def _conditions(
+    question: Question, model: Model, wanted: Targets | None = None, merged_away: Sequence[int] = ()
+) -> PickConditions:
+    features = model.corpus.representation
+    return PickConditions(
+        goal=question.goal,
+        class_count=len(question.classes),
+        document_count=model.corpus.size,
+        row_filter=question.row_filter,
+        merged_away=list(merged_away),
+        strategy=question.strategy,
+        had_model=features is not None and len(model.training.classes) > 1,
+        embedding_model=features.embedding_model if features else None,
+        recall=wanted.recall if wanted else None,
+        trust=wanted.trust if wanted else None,
     )
-
-
-def _passed_over(session: Session, question: Question, model: Model) -> list[int]:
-    """Skipped documents, and picks that were brought back or undone, while one of those is next."""
-    skips = select(Vote.position).filter_by(question_id=question.id, kind=Kind.SKIP)
-    picks = select(Label.position).filter_by(question_id=question.id, origin=Origin.PICKED)
-    skipped = list(session.scalars(skips))
-    returned = set(session.scalars(picks.filter_by(state=LabelState.OPEN))).difference(skipped)
-    pick = model.pick(question, skipped) if returned else None
-    is_due = pick is not None and pick.position in model.originals(returned)
-    return [*skipped, *returned] if is_due else skipped
-
-
-def _start(session: Session, question: Question, model: Model) -> int:
-    start = _start_under(session, question, _conditions(question, model))
-    return start if start is not None and suits_rule(question) else _NOT_YET
-
-
-def _start_under(session: Session, question: Question, conditions: str) -> int | None:
-    return direct.run(session, _START, question=question.id, conditions=conditions).scalar()
-
-
-def _conditions(question: Question, model: Model) -> str:
-    asked = question.row_filter, question.goal, len(question.classes)
-    return json.dumps([model.corpus.size, *asked, suits_rule(question)], sort_keys=True)

@@ -28,7 +28,9 @@ class TargetSettings(BaseModel):
         default=None, ge=0.5, le=1, description="For `find-all`: the share of matches to find."
     )
     trust: str | None = Field(
-        default=None, description=f"For `find-all`: one of {', '.join(TRUSTS)}."
+        default=None,
+        description=f"For `find-all`: one of {', '.join(TRUSTS)}. "
+        f"Only {DEFAULT_TRUST}, the default, has a confidence level.",
     )
 
 

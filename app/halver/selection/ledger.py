@@ -15,7 +15,8 @@ from halver.store.projects import Question
 
 UNDECIDED = -1
 _ENTRY = np.dtype(
-    [*((name, np.int64) for name in ("since", "position", "original", "code")), ("picked", bool)],
+    [(name, np.int64) for name in ("since", "picked_at", "position", "original", "code")]
+    + [("picked", bool)],
     align=True,
 )
 
@@ -23,7 +24,13 @@ Entries = NDArray[Any]
 """`code` is the class's value as a number, or `UNDECIDED`. `original` is what it is a copy of."""
 
 _CHANGED = select(
-    Label.since, Label.position, Label.state, Label.value, Label.origin, Label.revision
+    Label.since,
+    Label.position,
+    Label.state,
+    Label.value,
+    Label.origin,
+    Label.revision,
+    Label.picked_at,
 ).where(Label.question_id == bindparam("question"), Label.revision > bindparam("known"))
 
 
@@ -40,6 +47,7 @@ class Ledger:
         answered = [
             (
                 label.since,
+                label.picked_at or label.since,  # the first release did not record it
                 label.position,
                 corpus.copies.get(label.position, label.position),
                 UNDECIDED if label.value is None else int(label.value),

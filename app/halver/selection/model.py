@@ -140,13 +140,13 @@ class Model:
             model = self._policy.model(training)
         return explain(text, parts.featurizer, model.svm.linear(), self.corpus.embed())
 
-    def changes(self, start: int, count: int, wait: bool = True) -> list[Change]:
+    def changes(self, is_counted: Flags, count: int, wait: bool = True) -> list[Change]:
         """How the model changed at its latest `count` comparisons, oldest first.
 
+        `is_counted` marks the ledger's entries that count towards the next comparison.
         Without `wait`, slow fits go to the background, and the list ends one early meanwhile.
         """
         entries = self.ledger.in_order()
-        is_counted = entries["picked"] & (entries["since"] > start)
         sets = compared_sets(self.training, is_counted[entries["code"] != UNDECIDED], count + 2)
         latest, svms = sets[-count - 1 :], max(1, len(self.training.classes) - 1)
         if wait or len(self.training) * svms <= EXACT_LABELS or self._changes.has(latest):

@@ -1,4 +1,4 @@
-"""What a lead asks of a question's result, and where its reading sequence starts."""
+"""What a lead asks of a question's result, and the conditions under which it was read."""
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
@@ -22,14 +22,14 @@ class Targets(Base):
 
 
 class ReadingStart(Base):
-    """The stopping rules count only what was picked under the present conditions."""
+    """The first pick under other conditions than the pick before. Rows are only ever added."""
 
     __tablename__ = "reading_starts"
 
     question_id: Mapped[int] = mapped_column(
         ForeignKey("questions.id", ondelete="CASCADE"), primary_key=True
     )
+    revision: Mapped[int] = mapped_column(primary_key=True)
+    """The question's revision at that pick."""
     conditions: Mapped[str]
-    """Which documents there were to pick from, and how they were picked."""
-    revision: Mapped[int]
-    """The question's revision at the first pick under these conditions."""
+    """JSON: which documents there were to pick from, how they were picked, and the targets."""

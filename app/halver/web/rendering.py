@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from halver.exchange.table import cell_text
 from halver.exchange.writers import WRITERS
+from halver.labelling import written_figures
 from halver.labelling.exporting import Export
 from halver.learning.goals import GOALS
 from halver.learning.strategies import STRATEGIES
@@ -27,6 +28,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals |= {"goals": GOALS, "strategies": STRATEGIES, "writers": WRITERS}
+_templates.globals["write"] = written_figures
 _templates.filters |= {
     "markdown": markdown.to_html,
     "cell": cell_text,
@@ -36,7 +38,7 @@ _templates.filters |= {
     "with_pulls": excerpts.with_pulls,
     "title_and_body": excerpts.title_and_body,
     "number": "{:,}".format,
-    "counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
+    "counted": written_figures.counted,
     "moment": "{:%Y-%m-%d %H:%M} UTC".format,
 }
 _templates.tests["crowded"] = lambda classes: len(classes) > _NUMBER_KEYS

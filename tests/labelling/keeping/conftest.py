@@ -29,6 +29,7 @@ def busy_study(study):
     row_filters.limit(
         study.database, study.question, [{"column": "id", "test": "!=", "value": "x"}]
     )
+    study.next()
     ann = study.add_user("Ann", Role.ANNOTATOR)
     for position, value, user in [(1, "1", ann), (1, "0", ann), (2, "1", None), (4, "0", None)]:
         study.answer(position, value, user)

@@ -11,7 +11,7 @@ from halver.labelling import labels, reservations, targets
 from halver.labelling.audits import sample
 from halver.labelling.audits.snapshot import Snapshot
 from halver.labelling.workspace import Workspace
-from halver.learning.arrays import Rows
+from halver.learning.arrays import Flags, Rows
 from halver.learning.audit import estimates
 from halver.learning.audit.calibration import Calibration, calibrate
 from halver.learning.audit.estimates import Interval, Sample
@@ -73,6 +73,9 @@ class Evidence:
         draws = sample.draws(session, audit)
         return cls(session.get_one(Audit, audit.id), draws, [draw.value for draw in draws])
 
+    def covers(self, rows: Flags) -> bool:
+        return np.array_equal(self.snapshot.covered, rows)
+
     def figures(self, value: str, threshold: float | None = None) -> ClassFigures:
         """Of the frozen verdicts, or of those that another threshold would have given."""
         predicted = self.codes == int(value) if threshold is None else self.scores > threshold
@@ -112,11 +115,10 @@ def finish(workspace: Workspace, question: Question, number: int) -> None:
 
 
 def is_of_earlier_model(session: Session, question: Question, audit: Audit, model: Model) -> bool:
-    """Whether anything behind the verdicts has changed since, other than by the audit's answers."""
+    """Whether settings or labels have changed since, other than by the audit's answers."""
     parts = model.corpus.representation
     if (
-        audit.document_count != question.project.document_count
-        or question.goal == targets.FIND_ALL
+        question.goal == targets.FIND_ALL
         or question.classes.are_two != (audit.threshold is not None)
         or (parts is not None and parts.embedding_model != audit.embedding_model)
     ):
@@ -125,10 +127,7 @@ def is_of_earlier_model(session: Session, question: Question, audit: Audit, mode
     later = select(Label.position).filter_by(question_id=question.id)
     later = later.where(Label.revision > audit.revision, ~only_skipped)
     drawn = model.originals([draw.position for draw in sample.draws(session, audit)])
-    if not set(drawn).issuperset(model.originals(session.scalars(later).all())):
-        return True
-    frozen = Snapshot.from_bytes(session.get_one(Audit, audit.id).snapshot)
-    return not np.array_equal(frozen.covered, model.covered)
+    return not set(drawn).issuperset(model.originals(session.scalars(later).all()))
 
 
 def _findings(question: Question, audit: Audit, evidence: Evidence) -> Findings:

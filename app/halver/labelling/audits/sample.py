@@ -45,6 +45,12 @@ class Answered(NamedTuple):
     def missing(self) -> int:
         return self.values.count(None)
 
+    @property
+    def corrected(self) -> int:
+        """Of a finished audit: how many labels have changed or gone since."""
+        pairs = zip(self.draws, self.values, strict=True)
+        return sum(draw.value not in (None, value) for draw, value in pairs)
+
 
 def of_question(session: Session, question: Question) -> list[Audit]:
     """Newest first."""
@@ -78,7 +84,7 @@ def latest_with_threshold(session: Session, question: Question) -> Audit | None:
 
 
 def progress(session: Session, question: Question) -> tuple[int, int] | None:
-    """How many of the open audit's rows have an answer, and of how many. Quick, for the desk."""
+    """The open audit's answered rows, and all its rows. Quick enough for each pick."""
     if (audit := open_one(session, question)) is None:
         return None
     where = {"audit": audit.id, "question": question.id, "project": question.project_id}

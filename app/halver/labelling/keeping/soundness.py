@@ -1,11 +1,14 @@
 """What an archive's rows must meet beyond their types. Anyone may have written the file."""
 
+import json
+
 from halver.errors import UserError
 from halver.labelling import questions
 from halver.labelling.importing.first_pass import is_usable_id
 from halver.labelling.keeping import tables
 from halver.labelling.keeping.sound_audits import SoundAudits
 from halver.labelling.keeping.values import Row, require
+from halver.labelling.pick_history import PickConditions
 from halver.labelling.targets import TargetSettings
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.stopping.recall import TRUSTS
@@ -18,7 +21,8 @@ from halver.store.classes import Classes
 class Soundness:
     """Sees the rows in order, with the archive's own ids. Raises `ValueError`."""
 
-    def __init__(self, project: Row) -> None:
+    def __init__(self, project: Row, version: int) -> None:
+        self._version = version
         self._size, self._columns = project["document_count"], project["columns"]
         self._shown = project["shown_columns"]
         self._questions: dict[int, tuple[Classes, int]] = {}
@@ -53,6 +57,7 @@ class Soundness:
                 self._audits.draw(row)
             case "reading_starts":
                 self._classes_of(row)
+                self._pick_conditions(row["conditions"])
 
     def is_whole(self) -> bool:
         has_rows = 0 < self._size == self._documents == self._in_files
@@ -78,12 +83,29 @@ class Soundness:
             "its classes' values are not valid",
         )
         questions.QuestionSettings(answers_needed=row["answers_needed"], overlap=row["overlap"])
-        try:
-            row["row_filter"] = filters.checked(row["row_filter"], self._columns)
-        except UserError:
-            raise ValueError("its filter is not valid") from None
+        row["row_filter"] = self._filter(row["row_filter"])
         self._export_columns.update(columns)
         self._questions[row["id"]] = classes, row["revision"]
+
+    def _pick_conditions(self, text: str) -> None:
+        given = json.loads(text)
+        if self._version == 1:  # a list, which is rewritten once it is in the database
+            require(isinstance(given, list) and len(given) == 5, "its conditions are not valid")
+            given = dict(
+                zip(("document_count", "row_filter", "goal", "class_count"), given, strict=False)
+            )
+        conditions = PickConditions.model_validate(given)
+        require(conditions.strategy in (None, *STRATEGIES), "its strategy is unknown")
+        require(conditions.trust in (None, *TRUSTS), "its trust is unknown")
+        require(
+            self._filter(conditions.row_filter) == conditions.row_filter, "its filter is not valid"
+        )
+
+    def _filter(self, conditions: filters.Conditions) -> list[dict[str, str]]:
+        try:
+            return filters.checked(conditions, self._columns)
+        except UserError:
+            raise ValueError("its filter is not valid") from None
 
     def _answer(self, row: Row) -> None:
         classes = self._classes_of(row)

@@ -90,7 +90,7 @@ def _publish(
 class _Unpacking:
     def __init__(self, workspace: Workspace, archive: Container, project: Project, given: Row):
         self._database, self._archive, self._project = workspace.database, archive, project
-        self._soundness = Soundness(given)
+        self._soundness = Soundness(given, archive.manifest.version)
         self._new_people: list[int] = []
         self._ids: dict[str, dict[Any, Any]] = defaultdict(dict)
         """For each table, the archive's ids with the ones they have here."""

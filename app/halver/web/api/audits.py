@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, Field
 
-from halver.labelling import standing
+from halver.labelling import question_status
 from halver.labelling.audits import audited_rows, findings, sample, starting
 from halver.labelling.audits.findings import ClassFigures, Estimate
 from halver.store.audits import Audit
@@ -38,6 +38,12 @@ class AuditReport(BaseModel):
     created_at: datetime
     finished_at: datetime | None
     of_earlier_model: bool = False
+    of_other_rows: bool = Field(
+        default=False, description="The question covers other rows now, so `share` is outdated."
+    )
+    corrected: int = Field(
+        default=0, description="Labels of the sample that changed after the figures were made."
+    )
     classes: dict[str, ClassFigures] | None = Field(
         default=None, description="With 95% intervals. Null until it is finished."
     )
@@ -99,13 +105,15 @@ def _report(site: Site, question: Question, audit: Audit) -> AuditReport:
         with site.database.read() as session:
             missing = sample.answered(session, question, audit).missing
         return AuditReport(**stored, unanswered=missing)
-    checked = standing.checked(site.workspace, question, audit)
+    checked = question_status.of_audit(site.workspace, question, audit)
     found, classes = checked.findings, question.classes
     kept = {value: each for value, each in found.by_value.items() if value in classes.names}
     return AuditReport(
         **stored,
         unanswered=found.unanswered,
         of_earlier_model=checked.is_of_earlier_model,
+        of_other_rows=checked.is_of_other_rows,
+        corrected=checked.corrected,
         classes={classes.exported(value): each for value, each in kept.items()},
         accuracy=found.accuracy,
         at_moved_threshold=checked.at_moved_threshold,

@@ -6,7 +6,6 @@ import numpy as np
 
 from halver.labelling import insight
 from halver.labelling.workspace import Workspace
-from halver.learning.stopping.recall import Reading, assured_recall
 from halver.store.projects import Question
 from halver.web.charts.drawing import Chart, Palette
 
@@ -58,7 +57,12 @@ def changes(workspace: Workspace, question: Question) -> Chart | None:
 
 
 def matches(workspace: Workspace, question: Question) -> Chart | None:
-    sequence, found, unread, _ = insight.search(workspace, question).reading
+    status = insight.recall(workspace, question)
+    sequence, found, unread = (
+        status.views[0].sequence,
+        status.coverage.found,
+        status.coverage.unread,
+    )
     if not len(sequence):
         return None
 
@@ -76,22 +80,17 @@ def matches(workspace: Workspace, question: Question) -> Chart | None:
 
 
 def recall(workspace: Workspace, question: Question) -> Chart | None:
-    search = insight.search(workspace, question)
-    (sequence, found, unread, undecided), wanted = search.reading, search.targets
-    if not len(sequence):
+    status = insight.recall(workspace, question)
+    screening, wanted = max(status.views, key=status.assured_by), status.targets
+    if not (picks := len(screening.sequence)):
         return None
 
-    def assured_after(count: int) -> float:
-        later = sequence[count:]
-        then = Reading(sequence[:count], found - int(later.sum()), unread + len(later), undecided)
-        return assured_recall(then, wanted.trust)
-
     def draw(axes: "Axes", palette: Palette) -> None:
-        counts = np.linspace(0, len(sequence), _POINTS).astype(int).tolist()
-        percents = [100 * assured_after(count) for count in counts]
+        counts = np.linspace(0, picks, _POINTS).astype(int).tolist()
+        percents = [100 * status.assured_by(screening.after(count)) for count in counts]
         axes.plot(counts, percents, color=palette.accent, label="at least")
         axes.axhline(100 * wanted.recall, color=palette.quiet, linestyle="--", label="target")
         axes.set(xlabel="documents read in the model’s order", ylabel="recall (%)", ylim=(0, 102))
 
-    said = f"At least {assured_after(len(sequence)):.0%} by the rule, against a target of"
-    return Chart("Recall you can count on", f"{said} {100 * wanted.recall:g}%.", draw)
+    said = f"At least {status.assured_recall:.0%} by the rule, against a target of"
+    return Chart("Recall by the stopping rule", f"{said} {100 * wanted.recall:g}%.", draw)

@@ -4,7 +4,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from halver.labelling import exporting, readiness, second_look, standing, targets, text_models
+from halver.labelling import (
+    exporting,
+    question_status,
+    readiness,
+    second_look,
+    targets,
+    text_models,
+)
 from halver.learning.stopping.recall import TRUSTS
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import download, redirect, render
@@ -19,7 +26,7 @@ def overview(request: Request, site: ThisSite, question: LeadQuestion) -> Respon
         request,
         "overview.html",
         question=question,
-        standing=standing.of(site.workspace, question),
+        question_status=question_status.of(site.workspace, question),
         export=exporting.defaults(site.workspace, question.project),
         features=readiness.of_features(site.workspace, question.project),
         trusts=TRUSTS,

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from halver.labelling import report
-from halver.learning.stopping import recall, settling
+from halver.labelling import methods_paragraph, report
+from halver.learning.stopping import recall
 from halver.store import filters
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import render
@@ -14,12 +14,13 @@ router = APIRouter()
 
 @router.get("/questions/{question_id}/report")
 def show(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    found = report.of(site.workspace, question)
     return render(
         request,
         "report.html",
         question=question,
-        report=report.of(site.workspace, question),
-        recall=recall,
-        settling=settling,
+        report=found,
+        methods=methods_paragraph.write(question, found),
+        level=recall.LEVEL,
         tests=filters.TESTS,
     )
