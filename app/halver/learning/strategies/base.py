@@ -23,7 +23,7 @@ class Strategy:
     """Whether it copes with any number of classes. If not, it is asked only once there are two."""
     diverse: ClassVar[bool] = True
     """Whether people who label at once should get documents that are unlike each other."""
-    rank_cost: ClassVar[float] = 0.2
+    rank_cost: ClassVar[float] = 0.5
     """How much less similar to the pending documents the last contender must be, to come first."""
 
     def costs(self, model: Model, candidates: Rows) -> Floats:

@@ -75,6 +75,22 @@ def solve_exactly(q: Floats, guess: Flags, targets: Floats) -> Floats:
     return _pivot(on_support, lambda alpha: q @ alpha - targets, guess, _EXACT)
 
 
+def solve_complementary(matrix: Floats, start: Floats) -> tuple[Floats, Floats]:
+    """z ≥ 0 and w = start + matrix·z ≥ 0, with z·w = 0. It is quick where few z are above 0."""
+
+    def on_support(support: Flags) -> Floats:
+        z, places = np.zeros(len(start)), np.flatnonzero(support)
+        z[places] = np.linalg.solve(matrix[places[:, None], places], -start[places])
+        return z
+
+    def remainder(z: Floats) -> Floats:
+        places = np.flatnonzero(z)
+        return start + matrix[:, places] @ z[places]
+
+    z = _pivot(on_support, remainder, start < 0, _EXACT)
+    return z, remainder(z)
+
+
 def solve_iteratively(
     times_q: Product, divide: Callable[[Flags], Product], targets: Floats, start: Floats
 ) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from halver.learning.arrays import Floats, Rows
 from halver.learning.svm.binary import Svm
-from halver.learning.svm.dual import solve_exactly
+from halver.learning.svm.dual import solve_complementary
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,18 @@ class Lookahead:
         # For each unit of weight that a + candidate takes, how fast the support vectors lose
         # theirs, and how fast the other examples move away from the margin.
         to_support = self._lines[:, support]
-        self._weight_loss = to_support @ np.linalg.inv(svm.q[support][:, support])
-        self._drift = self._lines[:, ~support] - self._weight_loss @ svm.q[support][:, ~support]
+        inverse, across = np.linalg.inv(svm.q[support][:, support]), svm.q[support][:, ~support]
+        self._weight_loss = to_support @ inverse
+        self._drift = self._lines[:, ~support] - self._weight_loss @ across
         self._schur_support = self._own - _row_dots(self._weight_loss, to_support)
+        self._room = svm.q[~support] @ svm.alpha - svm.targets[~support]
+
+        # Q pivoted on the support vectors, which come first, with a last line for a candidate.
+        # A refit then solves only for the few examples that join or leave them.
+        loss = inverse @ across
+        schur = svm.q[~support][:, ~support] - across.T @ loss
+        self._tableau = np.pad(np.block([[inverse, -loss], [loss.T, schur]]), (0, 1))
+        self._targets = np.append(svm.targets[support], svm.targets[~support])
 
     def bounds(self, sign: int) -> Bounds:
         """Encloses each candidate's W after it is given this label."""
@@ -49,8 +58,7 @@ class Lookahead:
         low = svm.squared_norm + step * (2 * shortfall - step * schur)
 
         # Paying slack for every constraint that this step leaves broken is feasible too.
-        room = svm.q[~support] @ svm.alpha - svm.targets[~support]
-        broken = np.minimum(0, room + (sign * step)[:, None] * self._drift)
+        broken = np.minimum(0, self._room + (sign * step)[:, None] * self._drift)
         gap = _row_dots(broken, broken) / svm.nu.min()
         gap += (shortfall - step * schur) ** 2 / nu
         high = np.minimum(low + gap, svm.squared_norm + shortfall**2 / (self._schur_all + nu))
@@ -58,13 +66,16 @@ class Lookahead:
 
     def exact(self, candidate: int, sign: int) -> float:
         """W after the candidate at this index is given this label."""
-        size = len(self._support)
-        q = np.empty((size + 1, size + 1))
-        q[:size, :size] = self._svm.q
-        q[size, :size] = q[:size, size] = sign * self._lines[candidate]
-        q[size, size] = self._own[candidate] + self._svm.nu_by_sign[sign]
-        targets = np.append(self._svm.targets, 1 - sign * self._priors[candidate])
-        return float(solve_exactly(q, np.append(self._support, True), targets) @ targets)
+        svm, tableau = self._svm, self._tableau
+        loss, drift = sign * self._weight_loss[candidate], sign * self._drift[candidate]
+        own = [self._schur_support[candidate] + svm.nu_by_sign[sign]]
+        tableau[-1], tableau[:-1, -1] = np.concatenate([loss, drift, own]), np.append(-loss, drift)
+        start = np.concatenate(
+            [svm.alpha[self._support], self._room, [sign * self._scores[candidate] - 1]]
+        )
+        entered, remaining = solve_complementary(tableau, start)
+        alpha = np.append(remaining[: len(loss)], entered[len(loss) :])
+        return float(alpha @ np.append(self._targets, 1 - sign * self._priors[candidate]))
 
 
 def _row_dots(left: Floats, right: Floats) -> Floats:
