@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
 from halver.errors import UserError
@@ -67,17 +67,17 @@ def is_title_only(cells: Mapping[str, Cell], text_columns: Sequence[str]) -> boo
 
     A placeholder for the abstract counts as no abstract. On its own, "none" is a survey answer.
     """
-    texts = {column: cell_text(cells.get(column)) for column in text_columns}
-    titles, has_abstract = _kinds(tuple(text_columns))
-    if not (titles or has_abstract) or all(map(is_blank, texts.values())):
+    bodies = _bodies_of_reference(tuple(text_columns))
+    if bodies is None or not all(_is_placeholder(cell_text(cells.get(c))) for c in bodies):
         return False
-    return all(column in titles or _is_placeholder(text) for column, text in texts.items())
+    return bool(shown_text(cells, text_columns))
 
 
-@cache
-def _kinds(columns: tuple[str, ...]) -> tuple[set[str], bool]:
-    """Which of the columns are titles, and whether one is an abstract."""
-    return set(filter(is_title, columns)), any(ABSTRACTS & {*words(c)} for c in columns)
+@lru_cache(maxsize=32)
+def _bodies_of_reference(columns: tuple[str, ...]) -> list[str] | None:
+    """The columns that are no title. None if there is neither a title nor an abstract."""
+    is_reference = any(is_title(column) or ABSTRACTS & {*words(column)} for column in columns)
+    return [column for column in columns if not is_title(column)] if is_reference else None
 
 
 def _is_placeholder(text: str) -> bool:

@@ -60,6 +60,8 @@ def cell_text(value: Cell) -> str:
     """A string as it is, nothing for a missing value, and any other value as JSON."""
     if isinstance(value, str):
         return value
+    if type(value) is int:  # common, and the encoder is slow to start
+        return str(value)
     return "" if value is None else exact_json.dumps_unescaped(value)
 
 

@@ -5,7 +5,6 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from scipy.cluster.hierarchy import DisjointSet
 from sqlalchemy import func, null, select, update
 from sqlalchemy.orm import Session
 
@@ -116,6 +115,10 @@ def _fullness(session: Session, project: Project, pairs: Sequence[Pair]) -> Call
 
 def _heads(pairs: Sequence[Pair], rank: Callable[[int], Pair]) -> dict[int, int]:
     """Each row that the pairs link to one of higher rank, with the highest."""
+    if not pairs:
+        return {}
+    from scipy.cluster.hierarchy import DisjointSet  # slow to load, and most projects merge nothing
+
     groups = DisjointSet(position for pair in pairs for position in pair)
     for pair in pairs:
         groups.merge(*pair)
