@@ -47,6 +47,8 @@ def test_a_project_outlives_a_purge_in_its_archive_and_a_lost_folder_in_a_backup
 
 def test_a_corrected_export_updates_a_project_whose_text_is_no_guess(study, halver, tmp_path):
     write_csv(tmp_path / "a.csv", [("text", "memo", "mine"), ("A", "Oil", "x"), ("B", "Rye", "y2")])
+    said = halver.run("import", "a.csv", *NEWS, "--label-column=mine", "--as-classes", "--preview")
+    assert 'The classes are "x", "y2".\nThe first is the yes.' in said
     labels = ("--label-column", "mine", "--yes-value", "y2")
     said = halver.run("import", "a.csv", *NEWS, "--text-column", "memo", *labels)
     assert 'exports write as 1: "y2"' in said

@@ -10,6 +10,7 @@ from halver.errors import UserError
 
 if TYPE_CHECKING:
     from halver.labelling.importing.opened import OpenedFile
+    from halver.labelling.importing.plan import LabelPlan
 
 _READING, _LABELS = "Where Halver guesses wrong", "Labels that you already have"
 
@@ -104,6 +105,7 @@ def import_file(
 
         if preview:
             lines = [line for file in opened for line in _described(file)]
+            lines += _described_classes(opened, labels) if as_classes else []
         else:
             ended = import_files(workspace, opened, project, labels, show)
             if ended.state is ImportState.FAILED:
@@ -136,3 +138,16 @@ def _described(file: "OpenedFile") -> list[str]:
     facts += [f"--id-column {chosen.id}"] if chosen.id else []
     facts += [f"Its columns are {listing(file.table.columns)}.", *file.table.notes]
     return [f"{file.plan.name} is read as with:", *(f"  {fact}" for fact in facts)]
+
+
+def _described_classes(files: list["OpenedFile"], plan: "LabelPlan") -> list[str]:
+    from halver.exchange.names import listing
+    from halver.labelling.importing.label_values import FoundValues, classes_from
+
+    found = FoundValues()
+    for file in files:
+        for row in file.table.rows():
+            found.read(row, file.plan.columns.label or "", file.plan.name)
+    names = classes_from(found.counts, plan)
+    yes = ["The first is the yes. --yes-value chooses the other."] if len(names) == 2 else []
+    return [f"The classes are {listing(names)}.", *yes]
