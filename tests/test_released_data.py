@@ -9,9 +9,9 @@ import pytest
 from halver.labelling import (
     accounts,
     answer_log,
+    chart_data,
     exporting,
     history,
-    insight,
     questions,
     text_models,
 )
@@ -83,7 +83,7 @@ def test_passwords_still_work(opened):
 def test_the_review_keeps_its_evidence_and_becomes_cautious(opened):
     with opened.database.read() as session:
         review = questions.with_key(session, opened.project, "review")
-    status = insight.recall(opened.workspace, review)
+    status = chart_data.recall(opened.workspace, review)
     sequence, _, unread, found, _ = status.screening
     assert {"evidence": len(sequence), "found": found, "unread": unread.sum()} == EXPECTED["review"]
     assert (status.targets.recall, status.targets.trust) == (0.9, "cautious")

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from halver.errors import ConflictError, UserError
-from halver.labelling import question_status, questions, second_look, targets, text_models
+from halver.labelling import question_status, questions, suspected_errors, targets, text_models
 from halver.labelling.audits import audited_rows, findings, starting
 from halver.labelling.audits.findings import Findings
 from halver.labelling.keeping import archive
@@ -150,10 +150,10 @@ def test_a_moved_threshold_changes_verdicts_but_no_score_and_no_audited_figure(t
 
 
 @on_sqlite
-def test_a_slip_is_listed_for_a_second_look_but_not_during_an_audit(trained):
+def test_a_slip_is_listed_as_a_suspected_error_but_not_during_an_audit(trained):
     for position in range(24, 80):
         trained.answer(position, is_oil(position) and position != 40)
-    [(document, value, instead)] = second_look.doubted(trained.workspace, trained.question)
+    [(document, value, instead)] = suspected_errors.listed(trained.workspace, trained.question)
     assert (document.position, value, instead) == (40, "0", "1")
     start(trained)
-    assert second_look.doubted(trained.workspace, trained.question) == []
+    assert suspected_errors.listed(trained.workspace, trained.question) == []

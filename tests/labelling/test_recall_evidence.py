@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from halver.labelling import copies, insight, merges, questions, undo
+from halver.labelling import chart_data, copies, merges, questions, undo
 from halver.labelling.keeping import archive
 from halver.labelling.keeping.unarchive import unarchive
 from halver.store.answers import Kind
@@ -38,7 +38,7 @@ def test_a_review_may_stop_early_and_any_process_and_its_archive_agree(review, o
     moved = unarchive(review.workspace, packed, review.lead, "moved")
     with review.database.read() as session:
         [question] = questions.of_project(session, moved)
-    assert insight.recall(review.workspace, question).test == status(review).test
+    assert chart_data.recall(review.workspace, question).test == status(review).test
 
 
 def test_only_picks_are_in_the_sequence_and_a_correction_keeps_its_place(review, other_process):

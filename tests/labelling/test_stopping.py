@@ -1,6 +1,6 @@
 import pytest
 
-from halver.labelling import insight
+from halver.labelling import chart_data
 from tests.support.corpus import is_oil, stories
 from tests.support.reviews import label, label_until_advised, limit_to_ids
 
@@ -21,7 +21,7 @@ def test_no_change_is_reported_from_before_there_was_a_model(study):
     study.add_texts(stories(100))
     for turn in range(60):
         study.answer(study.next(), turn >= 30)
-    assert [change.labels for change in insight.changes(study.workspace, study.question)] == [60]
+    assert [change.labels for change in chart_data.changes(study.workspace, study.question)] == [60]
 
 
 @pytest.mark.backend("sqlite")
@@ -35,7 +35,7 @@ def test_labels_that_were_searched_for_settle_nothing(study):
 @pytest.mark.backend("sqlite")
 def test_picks_under_another_filter_neither_count_nor_start_the_count_again(study):
     def compared_at():
-        return [change.labels for change in insight.changes(study.workspace, study.question)]
+        return [change.labels for change in chart_data.changes(study.workspace, study.question)]
 
     study.add_texts(stories(200))
     label(study, 30)

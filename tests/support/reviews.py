@@ -2,7 +2,7 @@
 
 import pytest
 
-from halver.labelling import insight, row_filters, targets
+from halver.labelling import chart_data, row_filters, targets
 from tests.support.corpus import is_oil, stories
 
 
@@ -41,4 +41,4 @@ def label_until_advised(study, truth=is_oil):
 
 
 def status(study):
-    return insight.recall(study.workspace, study.question)
+    return chart_data.recall(study.workspace, study.question)

@@ -112,7 +112,13 @@ def test_the_desk_offers_to_bring_back_a_skipped_part_of_the_sample(trained, web
 def test_a_question_without_a_model_says_so_everywhere(study, web):
     study.add_texts(stories(20))
     browser, here = web.browser(), f"/questions/{study.question.id}"
-    statuses = {"": 200, "/charts": 200, "/doubts": 200, "/report": 200, "/charts/scores": 404}
+    statuses = {
+        "": 200,
+        "/charts": 200,
+        "/suspected-errors": 200,
+        "/report": 200,
+        "/charts/scores": 404,
+    }
     statuses |= {"/audits": 409, "/threshold": 409, "/model": 409, "/audits/1/export": 404}
     assert {path: browser.get(here + path).status_code for path in statuses} == statuses
 
@@ -121,7 +127,15 @@ def test_a_question_without_a_model_says_so_everywhere(study, web):
 def test_an_annotator_sees_no_verdict(trained, web):
     ann = trained.add_user("Ann", Role.ANNOTATOR)
     browser, api, here = web.browser(ann), web.api(ann), f"/questions/{trained.question.id}"
-    pages = ("charts", "charts/scores", "doubts", "report", "audits", "threshold", "model")
+    pages = (
+        "charts",
+        "charts/scores",
+        "suspected-errors",
+        "report",
+        "audits",
+        "threshold",
+        "model",
+    )
     replies = [browser.get(f"{here}/{page}") for page in pages]
     replies += [api.post(f"{API}/predict", json={"texts": ["oil"]}), api.get(f"{API}/model")]
     assert {reply.status_code for reply in replies} == {403}

@@ -14,8 +14,8 @@ from sqlalchemy.orm import Session
 from halver.labelling import copies, pick_history
 from halver.labelling.pick_history import PickConditions, PickHistory
 from halver.learning.arrays import Flags, Rows
-from halver.selection.corpus import Corpus
-from halver.selection.model import Model
+from halver.selection.corpus import ProjectCorpus
+from halver.selection.question_model import QuestionModel
 from halver.store import filters
 from halver.store.projects import Project, Question
 
@@ -40,10 +40,12 @@ class _Cache:
     questions: dict[int, tuple[object, PickHistory, list[Batching]]] = field(default_factory=dict)
 
 
-_CACHES: WeakKeyDictionary[Corpus, _Cache] = WeakKeyDictionary()
+_CACHES: WeakKeyDictionary[ProjectCorpus, _Cache] = WeakKeyDictionary()
 
 
-def of(session: Session, question: Question, model: Model) -> tuple[PickHistory, list[Batching]]:
+def of(
+    session: Session, question: Question, model: QuestionModel
+) -> tuple[PickHistory, list[Batching]]:
     """The first batching uses every pick.
 
     Others leave picks out to have fewer batches: those from a pool that had been narrowed, or all
@@ -58,7 +60,7 @@ def of(session: Session, question: Question, model: Model) -> tuple[PickHistory,
     return found[1:]
 
 
-def repeats(session: Session, project: Project, corpus: Corpus) -> Repeats:
+def repeats(session: Session, project: Project, corpus: ProjectCorpus) -> Repeats:
     cache = _CACHES.setdefault(corpus, _Cache())
     if cache.repeats is None:
         first = corpus.copies
@@ -71,7 +73,7 @@ def repeats(session: Session, project: Project, corpus: Corpus) -> Repeats:
 
 
 def _batchings(
-    session: Session, question: Question, model: Model, history: PickHistory
+    session: Session, question: Question, model: QuestionModel, history: PickHistory
 ) -> list[Batching]:
     pools: dict[int, Flags] = {}
     distinct: dict[bytes, Flags] = {}  # most periods share a pool
@@ -99,7 +101,9 @@ def _batchings(
     return [batching(used) for used in choices.values()]
 
 
-def _pool(session: Session, project: Project, model: Model, conditions: PickConditions) -> Flags:
+def _pool(
+    session: Session, project: Project, model: QuestionModel, conditions: PickConditions
+) -> Flags:
     """Which of today's documents could be picked then. A copy was ranked with its original."""
     size = model.corpus.size
     in_pool = np.arange(size) < conditions.document_count

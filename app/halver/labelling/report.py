@@ -20,7 +20,7 @@ from halver.labelling.sources import SourceCounts
 from halver.labelling.workspace import Workspace
 from halver.learning.goals import kernel_for
 from halver.learning.svm.binary import SvmSettings
-from halver.selection.model import Model
+from halver.selection.question_model import QuestionModel
 from halver.store.answers import OPINIONS, Kind, Label, LabelState, Origin, Vote
 from halver.store.base import now
 from halver.store.projects import Question
@@ -90,7 +90,7 @@ def of(workspace: Workspace, question: Question) -> Report:
     )
 
 
-def _work(session: Session, question: Question, model: Model) -> Work:
+def _work(session: Session, question: Question, model: QuestionModel) -> Work:
     def document(position: int) -> int | None:
         original = model.corpus.copies.get(position, position)
         return original if position < model.corpus.size and model.askable[original] else None

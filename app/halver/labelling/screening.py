@@ -13,8 +13,8 @@ from halver.labelling.batches import Batching
 from halver.learning.arrays import Flags, Rows
 from halver.learning.stopping import recall
 from halver.learning.stopping.recall import TRUSTS, RecallTest, Screening, Trust
-from halver.selection.ledger import UNDECIDED, Entries
-from halver.selection.model import Model
+from halver.selection.label_history import UNDECIDED, Entries
+from halver.selection.question_model import QuestionModel
 from halver.store import direct
 from halver.store.answers import Kind, Label, LabelState, Origin, Vote
 from halver.store.classes import YES
@@ -101,12 +101,12 @@ class RecallStatus:
         return recall.recall_test(view, self.targets.recall, self.targets.trust)
 
 
-def coverage(session: Session, question: Question, model: Model) -> Coverage:
-    return _coverage(session, question, model, model.ledger.in_order())
+def coverage(session: Session, question: Question, model: QuestionModel) -> Coverage:
+    return _coverage(session, question, model, model.history.entries)
 
 
-def recall_status(session: Session, question: Question, model: Model) -> RecallStatus:
-    entries = model.ledger.in_order()
+def recall_status(session: Session, question: Question, model: QuestionModel) -> RecallStatus:
+    entries = model.history.entries
     covered = _coverage(session, question, model, entries)
     history, batchings = batches.of(session, question, model)
     decided = entries[model.askable[entries["original"]] & (entries["code"] != UNDECIDED)]
@@ -139,7 +139,9 @@ def recall_status(session: Session, question: Question, model: Model) -> RecallS
     return RecallStatus(covered, wanted, views, batchings[0].batch_of, unread_twins)
 
 
-def _coverage(session: Session, question: Question, model: Model, entries: Entries) -> Coverage:
+def _coverage(
+    session: Session, question: Question, model: QuestionModel, entries: Entries
+) -> Coverage:
     def among(rows: Collection[int]) -> Flags:
         flags = np.zeros(model.corpus.size, dtype=bool)
         flags[np.asarray(rows, dtype=np.intp)] = True
@@ -161,7 +163,7 @@ def _coverage(session: Session, question: Question, model: Model, entries: Entri
     )
 
 
-def _passed_over(session: Session, question: Question, model: Model) -> list[int]:
+def _passed_over(session: Session, question: Question, model: QuestionModel) -> list[int]:
     """Skipped documents. Picks that were brought back or undone count too, while one is next."""
     rows = direct.run(session, _OPEN, question=question.id).all()
     skipped = [position for position, _, is_skipped in rows if is_skipped]

@@ -13,7 +13,7 @@ from halver.labelling.screening import RecallStatus
 from halver.labelling.targets import FIND_ALL
 from halver.learning.stopping import settling
 from halver.selection.changes import Change
-from halver.selection.model import Model
+from halver.selection.question_model import QuestionModel
 from halver.store.projects import Question
 from halver.store.targets import Targets
 
@@ -32,7 +32,7 @@ class StopAdvice:
 
 
 def advise(
-    session: Session, question: Question, model: Model, own_skips: Collection[int]
+    session: Session, question: Question, model: QuestionModel, own_skips: Collection[int]
 ) -> StopAdvice:
     if question.goal != FIND_ALL:
         latest = changes(session, question, model, settling.WINDOW, wait=False)
@@ -54,14 +54,14 @@ def note_pick(session: Session, question: Question, advice: StopAdvice, revision
 
 
 def changes(
-    session: Session, question: Question, model: Model, count: int, wait: bool = True
+    session: Session, question: Question, model: QuestionModel, count: int, wait: bool = True
 ) -> list[Change]:
     """The model's latest changes, oldest first. Only picks made for today's task count."""
     if model.corpus.representation is None or not model.askable.any():
         return []
     history, task = pick_history.load(session, question), _conditions(question, model).task
     periods = [n for n, then in enumerate(history.conditions) if then.task == task]
-    entries = model.ledger.in_order()
+    entries = model.history.entries
     is_counted = entries["picked"] & np.isin(history.periods(entries["picked_at"]), periods)
     try:
         return [change for change in model.changes(is_counted, count, wait) if change.had_model]
@@ -71,7 +71,10 @@ def changes(
 
 
 def _conditions(
-    question: Question, model: Model, wanted: Targets | None = None, merged_away: Sequence[int] = ()
+    question: Question,
+    model: QuestionModel,
+    wanted: Targets | None = None,
+    merged_away: Sequence[int] = (),
 ) -> PickConditions:
     features = model.corpus.representation
     return PickConditions(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver.learning.estimates.agreement import Estimate, krippendorff_alpha, pairwise_kappa
+from halver.learning.estimates.agreement import Agreement, krippendorff_alpha, pairwise_kappa
 from halver.store.answers import OPINIONS, Answer, Vote
 from halver.store.people import User
 from halver.store.projects import Question
@@ -23,8 +23,8 @@ class Effort(NamedTuple):
 @dataclass(frozen=True)
 class Teamwork:
     efforts: dict[str, Effort]
-    alpha: Estimate | None
-    kappas: dict[tuple[str, str], Estimate]
+    alpha: Agreement | None
+    kappas: dict[tuple[str, str], Agreement]
 
 
 def of_question(session: Session, question: Question) -> Teamwork:

@@ -17,7 +17,7 @@ from halver.labelling.predictions import Verdict, written
 from halver.labelling.workspace import Workspace
 from halver.learning.text_model import About, TextModel
 from halver.selection.embedders import embedder_of_audit
-from halver.selection.model import Model
+from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.projects import Question
 
@@ -39,7 +39,7 @@ def of_question(workspace: Workspace, question: Question, audit: int | None = No
 
 
 def detached(
-    session: Session, question: Question, model: Model, threshold: float | None
+    session: Session, question: Question, model: QuestionModel, threshold: float | None
 ) -> TextModel:
     try:
         svms, parts = model.linear_models(), model.corpus.representation

@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from halver.learning.arrays import Rows
-from halver.selection.model import Model
+from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.projects import Question
 
@@ -19,7 +19,7 @@ class Split(NamedTuple):
     labelled: Counter[str]
 
 
-def split(session: Session, question: Question, model: Model) -> Split:
+def split(session: Session, question: Question, model: QuestionModel) -> Split:
     corpus = model.corpus
     of_group = dict(zip(model.originals(model.labels), model.labels.values(), strict=True))
     values = of_group | model.labels

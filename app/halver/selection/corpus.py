@@ -21,7 +21,7 @@ from halver.store.projects import Project, Question
 log = logging.getLogger(__name__)
 
 
-class Corpus:
+class ProjectCorpus:
     def __init__(
         self, session: Session, project: Project, representation: Representation | None
     ) -> None:

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from halver.selection import embedders, memory
-from halver.selection.corpus import Corpus
+from halver.selection.corpus import ProjectCorpus
 from halver.selection.feature_cache import FeatureCache
-from halver.selection.model import Model
+from halver.selection.question_model import QuestionModel
 from halver.store.database import Database
 from halver.store.projects import Project, Question
 
@@ -18,14 +18,14 @@ from halver.store.projects import Project, Question
 @dataclass
 class _QuestionSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    model: Model | None = None
+    model: QuestionModel | None = None
 
 
 @dataclass
 class _ProjectSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
     last_used: float = field(default_factory=time.monotonic)
-    corpus: Corpus | None = None
+    corpus: ProjectCorpus | None = None
     questions: dict[int, _QuestionSlot] = field(default_factory=lambda: defaultdict(_QuestionSlot))
 
 
@@ -37,7 +37,7 @@ class SelectionService:
         self._projects: dict[int, _ProjectSlot] = defaultdict(_ProjectSlot)
 
     @contextmanager
-    def picker(self, question: Question) -> Iterator[Model]:
+    def picker(self, question: Question) -> Iterator[QuestionModel]:
         """The model of every label so far, for one thread at a time. Be quick: people wait.
 
         While a large corpus's features are being made, it may lack them or cover only the earlier
@@ -48,7 +48,7 @@ class SelectionService:
             yield self._caught_up(slot, corpus, question)
 
     @contextmanager
-    def model(self, question: Question, wait_for_features: bool = False) -> Iterator[Model]:
+    def model(self, question: Question, wait_for_features: bool = False) -> Iterator[QuestionModel]:
         """The same model, with which a slow fit or a pass over the pool holds nobody up."""
         slot, corpus = self._slot(question, wait_for_features)
         with slot.lock:
@@ -67,7 +67,9 @@ class SelectionService:
         if idle:
             memory.give_back()
 
-    def _slot(self, question: Question, wait_for_features: bool) -> tuple[_QuestionSlot, Corpus]:
+    def _slot(
+        self, question: Question, wait_for_features: bool
+    ) -> tuple[_QuestionSlot, ProjectCorpus]:
         project = question.project
         with self._lock:
             held = self._projects[project.id]
@@ -76,14 +78,16 @@ class SelectionService:
             corpus = held.corpus = self._corpus(project, held.corpus, wait_for_features)
         return slot, corpus
 
-    def _caught_up(self, slot: _QuestionSlot, corpus: Corpus, question: Question) -> Model:
+    def _caught_up(
+        self, slot: _QuestionSlot, corpus: ProjectCorpus, question: Question
+    ) -> QuestionModel:
         with self._database.read() as session:
             if slot.model is None or not slot.model.suits(corpus, question):
-                slot.model = Model.without_labels(session, corpus, question)
+                slot.model = QuestionModel.without_labels(session, corpus, question)
             slot.model = slot.model.caught_up(session, question)
         return slot.model
 
-    def _corpus(self, project: Project, held: Corpus | None, wait: bool) -> Corpus:
+    def _corpus(self, project: Project, held: ProjectCorpus | None, wait: bool) -> ProjectCorpus:
         is_current = held is not None and held.version == project.corpus_version
         had = held.representation if held else None
         representation = self._features.get(project, had if is_current else None, wait)
@@ -92,4 +96,4 @@ class SelectionService:
         if held and representation is had and held.copies_revision == project.copies_revision:
             return held
         with self._database.read() as session:
-            return Corpus(session, project, representation)
+            return ProjectCorpus(session, project, representation)

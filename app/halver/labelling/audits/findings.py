@@ -15,7 +15,7 @@ from halver.learning.arrays import Flags, Rows
 from halver.learning.audit import estimates
 from halver.learning.audit.calibration import Calibration, calibrate
 from halver.learning.audit.estimates import Interval, Sample
-from halver.selection.model import Model
+from halver.selection.question_model import QuestionModel
 from halver.store.answers import Label, LabelState, Origin
 from halver.store.audits import Audit, AuditDraw
 from halver.store.base import now
@@ -114,7 +114,9 @@ def finish(workspace: Workspace, question: Question, number: int) -> None:
             reservations.release_all(session, question, Origin.AUDITED)
 
 
-def is_of_earlier_model(session: Session, question: Question, audit: Audit, model: Model) -> bool:
+def is_of_earlier_model(
+    session: Session, question: Question, audit: Audit, model: QuestionModel
+) -> bool:
     """Whether settings or labels have changed since, other than by the audit's answers."""
     parts = model.corpus.representation
     if (

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, aliased
 
 from halver.errors import ConflictError, NotFoundError
 from halver.labelling import labels, reservations
-from halver.selection.model import Model
+from halver.selection.question_model import QuestionModel
 from halver.store import direct, documents
 from halver.store.answers import Label
 from halver.store.audits import Audit, AuditDraw
@@ -105,7 +105,7 @@ def answered(session: Session, question: Question, audit: Audit) -> Answered:
 
 
 def next_to_ask(
-    session: Session, question: Question, model: Model, avoid: Collection[int]
+    session: Session, question: Question, model: QuestionModel, avoid: Collection[int]
 ) -> int | None:
     """The open audit's first document that nobody has answered."""
     unanswered = direct.run(session, _UNANSWERED, question=question.id).scalars().all()

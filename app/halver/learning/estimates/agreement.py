@@ -23,7 +23,7 @@ _IMAGINED = 1.5
 _MISSING = -1
 
 
-class Estimate(NamedTuple):
+class Agreement(NamedTuple):
     value: float
     low: float
     high: float
@@ -32,7 +32,7 @@ class Estimate(NamedTuple):
     """How many documents it rests on: those with two answers to compare."""
 
 
-def krippendorff_alpha(answers: Mapping[Document, Mapping[Person, str]]) -> Estimate | None:
+def krippendorff_alpha(answers: Mapping[Document, Mapping[Person, str]]) -> Agreement | None:
     """None unless the documents with several answers show at least two classes."""
     _, codes = _coded(answers)
     people, documents = np.nonzero(codes != _MISSING)
@@ -51,7 +51,7 @@ def krippendorff_alpha(answers: Mapping[Document, Mapping[Person, str]]) -> Esti
 
 def pairwise_kappa(
     answers: Mapping[Document, Mapping[Person, str]],
-) -> dict[tuple[Person, Person], Estimate]:
+) -> dict[tuple[Person, Person], Agreement]:
     """Each pair once, in sorted order, unless their shared documents show under two classes."""
     people, codes = _coded(answers)
     classes, answered = int(codes.max(initial=0)) + 1, codes != _MISSING
@@ -109,6 +109,6 @@ def _kappa(table: Floats) -> tuple[float, float]:
     return float(1 - ratio), float(np.sqrt(variance) / by_chance)
 
 
-def _estimate(value: float, centre: float, error: float, documents: int) -> Estimate:
+def _estimate(value: float, centre: float, error: float, documents: int) -> Agreement:
     low, high = max(-1.0, centre - _Z * error), min(1.0, centre + _Z * error)
-    return Estimate(value, min(low, value), max(high, value), documents)
+    return Agreement(value, min(low, value), max(high, value), documents)

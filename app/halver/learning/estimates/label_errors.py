@@ -1,4 +1,4 @@
-"""Answers that all the other answers speak against."""
+"""Finds suspected label errors: labels that a model of all the others clearly contradicts."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -15,13 +15,13 @@ _CLEAR_LEAD = 1.0
 """On a scale where a sure verdict leads by 2."""
 
 
-class Doubt(NamedTuple):
+class LabelError(NamedTuple):
     row: int
     instead: str
     lead: float
 
 
-def doubts(kernel: Kernel, labels: Mapping[int, str]) -> list[Doubt]:
+def find_label_errors(kernel: Kernel, labels: Mapping[int, str]) -> list[LabelError]:
     """Strongest first. Each answer is judged by a least-squares SVM of all the others.
 
     For that machine, one inverse gives every class's leave-one-out score exactly.
@@ -38,6 +38,6 @@ def doubts(kernel: Kernel, labels: Mapping[int, str]) -> list[Doubt]:
     leads = left_out[each, best] - left_out[each, given]
     # A common class leads on every hard document, so a lead alone would accuse the rare class.
     typical = np.array([np.quantile(left_out[given == c, c], 0.25) for c in range(len(classes))])
-    doubted = np.flatnonzero((leads > _CLEAR_LEAD) & (left_out[each, best] >= typical[best]))
-    found = [Doubt(int(rows[n]), str(classes[best[n]]), float(leads[n])) for n in doubted]
-    return sorted(found, key=lambda doubt: -doubt.lead)
+    suspected = np.flatnonzero((leads > _CLEAR_LEAD) & (left_out[each, best] >= typical[best]))
+    found = [LabelError(int(rows[n]), str(classes[best[n]]), float(leads[n])) for n in suspected]
+    return sorted(found, key=lambda error: -error.lead)

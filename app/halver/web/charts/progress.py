@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from halver.labelling import insight
+from halver.labelling import chart_data
 from halver.labelling.workspace import Workspace
 from halver.store.projects import Question
 from halver.web.charts.drawing import Chart, Palette
@@ -17,7 +17,7 @@ _PIXELS = 800
 
 
 def labels(workspace: Workspace, question: Question) -> Chart | None:
-    moments, is_positive = insight.timeline(workspace, question)
+    moments, is_positive = chart_data.timeline(workspace, question)
     if len(moments) < 2:
         return None
     has_two = question.classes.are_two
@@ -42,7 +42,7 @@ def labels(workspace: Workspace, question: Question) -> Chart | None:
 
 
 def changes(workspace: Workspace, question: Question) -> Chart | None:
-    if not (found := insight.changes(workspace, question)):
+    if not (found := chart_data.changes(workspace, question)):
         return None
 
     def draw(axes: "Axes", palette: Palette) -> None:
@@ -57,7 +57,7 @@ def changes(workspace: Workspace, question: Question) -> Chart | None:
 
 
 def matches(workspace: Workspace, question: Question) -> Chart | None:
-    status = insight.recall(workspace, question)
+    status = chart_data.recall(workspace, question)
     sequence, found, unread = (
         status.views[0].sequence,
         status.coverage.found,
@@ -80,7 +80,7 @@ def matches(workspace: Workspace, question: Question) -> Chart | None:
 
 
 def recall(workspace: Workspace, question: Question) -> Chart | None:
-    status = insight.recall(workspace, question)
+    status = chart_data.recall(workspace, question)
     screening, wanted = max(status.views, key=status.assured_by), status.targets
     if not (picks := len(screening.sequence)):
         return None

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from halver.labelling import insight
+from halver.labelling import chart_data
 from halver.labelling.audits import sample
 from halver.labelling.audits.findings import Evidence
 from halver.labelling.targets import FIND_ALL
@@ -22,7 +22,7 @@ _THRESHOLDS = np.linspace(-1, 1, 21)
 
 
 def scores(workspace: Workspace, question: Question) -> Chart | None:
-    if (found := insight.scores(workspace, question)) is None:
+    if (found := chart_data.scores(workspace, question)) is None:
         return None
     values, cut = found.unlabelled, found.threshold or 0.0
 

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from halver.errors import NotFoundError
-from halver.labelling import insight
+from halver.labelling import chart_data
 from halver.labelling.targets import FIND_ALL
 from halver.web.charts import drawing, progress, scores
 from halver.web.pages.dependencies import LeadQuestion
@@ -32,7 +32,7 @@ def charts(request: Request, site: ThisSite, question: LeadQuestion) -> Response
     found, words = {}, {}
     if question.project.document_count:
         found = {n: chart for n in names if (chart := _CHARTS[n](site.workspace, question))}
-        words = insight.telling_words(site.workspace, question)
+        words = chart_data.top_words(site.workspace, question)
     return render(request, "parts/charts.html", question=question, charts=found, words=words)
 
 

@@ -8,7 +8,7 @@ from halver.labelling import (
     exporting,
     question_status,
     readiness,
-    second_look,
+    suspected_errors,
     targets,
     text_models,
 )
@@ -33,10 +33,10 @@ def overview(request: Request, site: ThisSite, question: LeadQuestion) -> Respon
     )
 
 
-@router.get("/doubts")
-def doubts(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
-    doubted = second_look.doubted(site.workspace, question)
-    return render(request, "parts/doubts.html", question=question, doubted=doubted)
+@router.get("/suspected-errors")
+def label_errors(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    suspected = suspected_errors.listed(site.workspace, question)
+    return render(request, "parts/suspected_errors.html", question=question, suspected=suspected)
 
 
 @router.post("/recall-target")

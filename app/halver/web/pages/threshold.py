@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.errors import ConflictError
-from halver.labelling import insight, targets
+from halver.labelling import chart_data, targets
 from halver.labelling.audits import sample
 from halver.labelling.audits.findings import Evidence
 from halver.labelling.targets import FARTHEST_THRESHOLD, FIND_ALL, TargetSettings
@@ -26,7 +26,7 @@ def show(
     threshold: Annotated[float | None, Query(ge=-FARTHEST_THRESHOLD, le=FARTHEST_THRESHOLD)] = None,
 ) -> Response:
     is_sorting = question.goal != FIND_ALL and question.project.document_count
-    scores = insight.scores(site.workspace, question) if is_sorting else None
+    scores = chart_data.scores(site.workspace, question) if is_sorting else None
     if scores is None or scores.threshold is None:
         raise ConflictError("A threshold needs a model that sorts documents into two classes.")
     threshold, figures = scores.threshold if threshold is None else threshold, None

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from halver.selection.corpus import Corpus
+from halver.selection.corpus import ProjectCorpus
 from halver.store import direct
 from halver.store.answers import Label, LabelState, Origin
 from halver.store.projects import Question
@@ -35,11 +35,12 @@ _CHANGED = select(
 
 
 @dataclass(frozen=True, eq=False)
-class Ledger:
+class LabelHistory:
     entries: Entries = field(default_factory=lambda: np.zeros(0, _ENTRY))
+    """By first answer, however and whenever this process came to hear of them."""
     revision: int = 0
 
-    def caught_up(self, session: Session, question: Question, corpus: Corpus) -> Self:
+    def caught_up(self, session: Session, question: Question, corpus: ProjectCorpus) -> Self:
         """With every label that has changed since, in whichever process."""
         changed = direct.run(session, _CHANGED, question=question.id, known=self.revision).all()
         if not changed:
@@ -60,7 +61,3 @@ class Ledger:
         entries = np.append(self.entries.compress(is_kept), np.array(answered, _ENTRY))
         order = np.argsort(entries["since"] << 32 | entries["position"], kind="stable")
         return type(self)(entries.take(order), max(label.revision for label in changed))
-
-    def in_order(self) -> Entries:
-        """By first answer, however and whenever this process came to hear of them."""
-        return self.entries

@@ -61,7 +61,7 @@ def scores(workspace: Workspace, question: Question) -> Scores | None:
     return Scores(prediction.scores[rows], threshold) if len(rows) else None
 
 
-def telling_words(workspace: Workspace, question: Question) -> dict[str, list[tuple[str, float]]]:
+def top_words(workspace: Workspace, question: Question) -> dict[str, list[tuple[str, float]]]:
     """For each class's value, words of the labelled documents with their pull towards it."""
     with workspace.selection.model(question) as model:
         parts, rows = model.corpus.representation, list(model.labels)

@@ -1,4 +1,4 @@
-"""A short list of labels that the model strongly doubts."""
+"""A short list of suspected label errors."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from halver.labelling.audits import sample
 from halver.labelling.workspace import Workspace
-from halver.learning.estimates.label_errors import doubts
+from halver.learning.estimates.label_errors import find_label_errors
 from halver.learning.goals import DEFAULT_GOAL
 from halver.store import documents
 from halver.store.answers import Answer, Kind, Label, LabelState
@@ -16,13 +16,13 @@ from halver.store.projects import Question
 _LISTED = 5
 
 
-class Doubted(NamedTuple):
+class SuspectedError(NamedTuple):
     document: Document
     value: str
     instead: str
 
 
-def doubted(workspace: Workspace, question: Question) -> list[Doubted]:
+def listed(workspace: Workspace, question: Question) -> list[SuspectedError]:
     """None while an audit is open: mending only the answers it disputes would flatter the model."""
     with workspace.database.read() as session:
         if not question.project.document_count or sample.open_one(session, question):
@@ -35,8 +35,10 @@ def doubted(workspace: Workspace, question: Question) -> list[Doubted]:
         corpus, values = model.corpus, dict(model.labels)
     if corpus.representation is None:
         return []
-    found = [d for d in doubts(corpus.kernel(DEFAULT_GOAL), values) if d.row not in passed_over]
-    found = found[:_LISTED]
+    errors = find_label_errors(corpus.kernel(DEFAULT_GOAL), values)
+    found = [error for error in errors if error.row not in passed_over][:_LISTED]
     with workspace.database.read() as session:
-        shown = documents.at_positions(session, question.project, [doubt.row for doubt in found])
-    return [Doubted(d, values[d.position], f.instead) for d, f in zip(shown, found, strict=True)]
+        shown = documents.at_positions(session, question.project, [error.row for error in found])
+    return [
+        SuspectedError(d, values[d.position], f.instead) for d, f in zip(shown, found, strict=True)
+    ]

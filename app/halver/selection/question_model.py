@@ -22,8 +22,8 @@ from halver.learning.strategies.random_order import Random
 from halver.learning.svm.linear_model import LinearModel
 from halver.learning.training_set import TrainingSet
 from halver.selection.changes import Change, Changes, compared_sets
-from halver.selection.corpus import Corpus
-from halver.selection.ledger import UNDECIDED, Ledger
+from halver.selection.corpus import ProjectCorpus
+from halver.selection.label_history import UNDECIDED, LabelHistory
 from halver.store.classes import YES
 from halver.store.projects import Question
 
@@ -46,15 +46,15 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class QuestionModel:
     """It never changes, so any thread may use it. Later revisions share its caches."""
 
-    corpus: Corpus
+    corpus: ProjectCorpus
     covered: Flags
     """The documents that the question is about."""
     askable: Flags
     pool: Pool
-    ledger: Ledger
+    history: LabelHistory
     _shape: object
     _has_many_classes: bool
     _policy: Policy
@@ -63,23 +63,25 @@ class Model:
     _tasks: dict[str, Future[object]]
 
     @classmethod
-    def without_labels(cls, session: Session, corpus: Corpus, question: Question) -> Self:
+    def without_labels(cls, session: Session, corpus: ProjectCorpus, question: Question) -> Self:
         covered, askable = corpus.scope(session, question)
         pool, many = Pool(corpus.kernel(question.goal), askable), not question.classes.are_two
         policy = Policy(pool, GOALS[question.goal].settings)
         caches = policy, Changes(policy), lru_cache(1)(corpus.relevance)
-        return cls(corpus, covered, askable, pool, Ledger(), _shape(question), many, *caches, {})
+        return cls(
+            corpus, covered, askable, pool, LabelHistory(), _shape(question), many, *caches, {}
+        )
 
-    def suits(self, corpus: Corpus, question: Question) -> bool:
+    def suits(self, corpus: ProjectCorpus, question: Question) -> bool:
         return corpus is self.corpus and _shape(question) == self._shape
 
     def caught_up(self, session: Session, question: Question) -> Self:
-        ledger = self.ledger.caught_up(session, question, self.corpus)
-        return self if ledger is self.ledger else replace(self, ledger=ledger)
+        history = self.history.caught_up(session, question, self.corpus)
+        return self if history is self.history else replace(self, history=history)
 
     @lazy
     def training(self) -> TrainingSet:
-        entries = self.ledger.in_order()
+        entries = self.history.entries
         decided = entries["code"] != UNDECIDED
         rows, labels, queried = (entries[name][decided] for name in ("position", "code", "picked"))
         return TrainingSet(rows, labels, queried, np.ones(len(rows)))
@@ -98,7 +100,7 @@ class Model:
     ) -> Pick | None:
         """`pending` documents are on other people's screens. None when no other is left."""
         training, others = self.training, self.originals(pending)
-        closed = np.append(self.corpus.originals(avoid), self.ledger.in_order()["original"])
+        closed = np.append(self.corpus.originals(avoid), self.history.entries["original"])
         choose = partial(self._policy.choose, training, avoid=closed, pending=others)
         strategy = strategy_for(question.strategy, self._has_many_classes)
         chosen, labels_used = None, 0
@@ -143,10 +145,10 @@ class Model:
     def changes(self, is_counted: Flags, count: int, wait: bool = True) -> list[Change]:
         """How the model changed at its latest `count` comparisons, oldest first.
 
-        `is_counted` marks the ledger's entries that count towards the next comparison.
+        `is_counted` marks the history's entries that count towards the next comparison.
         Without `wait`, slow fits go to the background, and the list ends one early meanwhile.
         """
-        entries = self.ledger.in_order()
+        entries = self.history.entries
         sets = compared_sets(self.training, is_counted[entries["code"] != UNDECIDED], count + 2)
         latest, svms = sets[-count - 1 :], max(1, len(self.training.classes) - 1)
         if wait or len(self.training) * svms <= EXACT_LABELS or self._changes.has(latest):
