@@ -83,6 +83,5 @@ pool.run(work)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as parent:
         child = int(parent.stdout.readline())
         parent.kill()
-        parent.wait()
         eventually(lambda: has_ended(child))
         assert parent.stderr.read() == b""

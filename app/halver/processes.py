@@ -13,6 +13,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
@@ -53,11 +54,13 @@ class _Child:
     def __init__(self) -> None:
         # Or loky warns, each time Halver is stopped, that it has removed the pool's semaphores.
         os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+        context = LokyContext()
+        far_end, self._lifeline = context.Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(
             max_workers=1,
-            context=LokyContext(),
+            context=context,
             initializer=_follow,
-            initargs=[os.getpid()],
+            initargs=[far_end],
             env={"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"},  # a loaded embedding model is no leak
         )
         self.process = psutil.Process(self._executor.submit(os.getpid).result())
@@ -169,14 +172,14 @@ def _outcome(function: Callable[[], object]) -> object:
         return _Raised(error, traceback.format_tb(error.__traceback__))
 
 
-def _follow(parent: int) -> None:
+def _follow(lifeline: Connection) -> None:
     """End with the parent and no sooner, or stopping Halver would look like a failed import."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
 
     def exit_with_parent() -> None:
-        with suppress(psutil.NoSuchProcess):
-            psutil.Process(parent).wait()
+        with suppress(EOFError, OSError):
+            lifeline.recv()  # nothing is ever sent
         os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -1,6 +1,8 @@
 """On the real English model."""
 
 import csv
+import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,9 @@ import pytest
 from halver.labelling import example, readiness
 from halver.learning.embeddings.choice import ENGLISH_MODEL
 from halver.learning.embeddings.download import ModelUnavailableError, fetch_model
+from halver.selection.feature_files import Stage
 from halver.settings import Settings
+from tests.support.annotators import QUESTION
 from tests.support.needs import missing
 from tests.support.processes import eventually
 
@@ -60,3 +64,21 @@ def test_offline_everything_works_on_words_and_says_so(reviews, halver, tmp_path
     reviews.answer(0, "1")
     reviews.answer(1, "0")
     assert reviews.task().labels_used == 2
+
+
+def test_a_server_exports_the_same_scores_straight_after_its_embeddings_are_lost(reviews, halver):
+    try:
+        fetch_model(ENGLISH_MODEL)
+    except ModelUnavailableError:
+        missing("The embedding model")
+    reviews.answer(0, "1")
+    reviews.answer(1, "0")
+    on_words = [row["label_score"] for row in reviews.export()]
+    reviews.workspace.features.build(reviews.project, Stage.EMBEDDED)
+    expected = [row["label_score"] for row in reviews.export()]
+    assert expected != pytest.approx(on_words, abs=1e-3)
+
+    shutil.rmtree(reviews.workspace.features.files(reviews.project).root)
+    with halver.serve(jobs=False).api(reviews.secret()) as api:
+        lines = api.get(f"{QUESTION}/predictions").raise_for_status().text.splitlines()
+    assert [json.loads(line)["score"] for line in lines] == pytest.approx(expected, abs=1e-3)

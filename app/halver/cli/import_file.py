@@ -70,6 +70,7 @@ def import_file(
     from halver.labelling.importing.own_exports import with_project_text
     from halver.labelling.importing.plan import KnownIds, LabelPlan
     from halver.labelling.importing.run import import_files
+    from halver.store.file_locks import command_lock
     from halver.store.imports import ImportState
 
     as_classes = as_classes or yes_value is not None
@@ -107,14 +108,15 @@ def import_file(
             lines = [line for file in opened for line in _described(file)]
             lines += _described_classes(opened, labels) if as_classes else []
         else:
-            ended = import_files(workspace, opened, project, labels, show)
-            if ended.state is ImportState.FAILED:
-                raise UserError(ended.messages[0])
-            opened.clear()  # a workbook's rows are held in memory
-            bars.add_task("Preparing the model", total=None)
-            with workspace.database.read() as session:
-                imported = projects.named(session, project)
-            workspace.features.build(imported)
+            with command_lock(workspace.settings, project):
+                ended = import_files(workspace, opened, project, labels, show)
+                if ended.state is ImportState.FAILED:
+                    raise UserError(ended.messages[0])
+                opened.clear()  # a workbook's rows are held in memory
+                bars.add_task("Preparing the model", total=None)
+                with workspace.database.read() as session:
+                    imported = projects.named(session, project)
+                workspace.features.build(imported)
             lines = ended.messages
     print(*lines, sep="\n")
 

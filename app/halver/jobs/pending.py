@@ -1,7 +1,7 @@
 """Finds the jobs that are due: running imports, and missing pieces of features."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from halver.jobs import workflows
 from halver.labelling.importing import uploads
 from halver.labelling.workspace import Workspace
 from halver.selection.feature_files import WORD_STAGES
+from halver.store.file_locks import command_lock, is_taken
 from halver.store.imports import Import, ImportState
 from halver.store.projects import Project
 
@@ -18,6 +19,7 @@ from halver.store.projects import Project
 URGENT, EMBEDDING = "urgent", "embedding"
 
 _PROJECTS_AT_ONCE = 25  # this shares the interpreter with a server's requests
+_LEFT_TO_A_COMMAND = 4  # pieces that it makes in about the time a child takes to start
 _AFTER_FAILURE_SECONDS = 30
 _AFTER_NO_MODEL_SECONDS = 600
 
@@ -49,24 +51,31 @@ class PendingJobs:
             projects = session.scalars(select(Project).where(chosen)).all() if some else []
         unattended = [each for each in imports if not uploads.is_attended(self._workspace, each)]
         jobs = [Job(URGENT, each, workflows.import_file, (each,)) for each in unattended]
-        for project in projects:
-            pieces = list(islice(self._pieces(project), pieces_per_project))
-            if not pieces or pieces[0].delay_seconds:
-                self._checked[project.corpus_version], pieces = None, pieces[:1]
-            jobs += pieces
-        return jobs
+        return jobs + [job for each in projects for job in self._pieces(each, pieces_per_project)]
 
     def check_again(self) -> None:
         """Have the next `find` look at a few more projects, whose files may have been deleted."""
         for version in list(islice(self._checked, _PROJECTS_AT_ONCE)):
             del self._checked[version]
 
-    def _pieces(self, project: Project) -> Iterator[Job]:
+    def _pieces(self, project: Project, most: int) -> list[Job]:
         files = self._workspace.features.files(project)
-        for stage, start in files.due():
-            queue = URGENT if stage in WORD_STAGES else EMBEDDING
-            delay = _AFTER_FAILURE_SECONDS if project.problem else None
-            if queue == EMBEDDING and files.refusal_file.exists():
-                delay = _AFTER_NO_MODEL_SECONDS
-            key = f"{project.corpus_version} {stage} {start}"
-            yield Job(queue, key, workflows.make_piece, (project.id, stage.value, start), delay)
+        due = files.due()
+        queue = URGENT if due and due[0].stage in WORD_STAGES else EMBEDDING
+        delay = _AFTER_FAILURE_SECONDS if project.problem else None
+        if queue == EMBEDDING and files.refusal_file.exists():
+            delay = _AFTER_NO_MODEL_SECONDS
+        if delay or not due:
+            self._checked[project.corpus_version], due = None, due[:1]
+        elif queue == URGENT and is_taken(command_lock(self._workspace.settings, project.name)):
+            due = due[:-_LEFT_TO_A_COMMAND]
+        return [
+            Job(
+                queue,
+                f"{project.corpus_version} {stage} {start}",
+                workflows.make_piece,
+                (project.id, stage.value, start),
+                delay,
+            )
+            for stage, start in due[:most]
+        ]

@@ -103,8 +103,9 @@ class Worker:
         if self._warmed_up_at > since:
             return
         unfinished = Import.state.in_([ImportState.PREVIEW, ImportState.RUNNING])
+        uploaded = select(Import.id).where(Import.user_id.is_not(None), Import.created_at > since)
         with self._workspace.database.read() as session:
-            if session.scalar(select(Import.id).where(unfinished, Import.created_at > since)):
+            if session.scalar(uploaded.where(unfinished)):
                 self._warmed_up_at = now()
                 pool.warm_up(tasks.load_featurizer)
 

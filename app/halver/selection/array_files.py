@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZipFile
@@ -29,15 +29,15 @@ def save(path: Path, arrays: Arrays) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-def load(path: Path, names: Iterable[str] | None = None) -> Arrays:
-    with checking(path), np.load(path) as arrays:  # the zip's checksums catch a changed byte
-        return {name: arrays[name] for name in names or arrays}
+def load(path: Path) -> Arrays:
+    with _checking(path), np.load(path) as arrays:  # the zip's checksums catch a changed byte
+        return {name: arrays[name] for name in arrays}
 
 
 def shapes(path: Path) -> dict[str, tuple[int, ...]]:
     """Read from the headers alone, so that room can be made before the arrays are loaded."""
     found = {}
-    with checking(path), ZipFile(path) as archive:
+    with _checking(path), ZipFile(path) as archive:
         for member in archive.infolist():
             with archive.open(member) as file:
                 np.lib.format.read_magic(file)
@@ -49,7 +49,7 @@ def shapes(path: Path) -> dict[str, tuple[int, ...]]:
 
 
 @contextmanager
-def checking(path: Path) -> Iterator[None]:
+def _checking(path: Path) -> Iterator[None]:
     """Any error in the block means that the file is damaged."""
     try:
         yield

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
@@ -38,8 +37,6 @@ class Representation:
     featurizer: Featurizer
     features: Features
     embedding_model: str | None
-    folder: Path
-    """For what is worked out from these features. It goes when they do."""
     embedding_recipe: EmbeddingRecipe | None = None
 
 
@@ -115,12 +112,12 @@ class FeatureCache:
         with suppress(LostFileError):
             if found is None and files.has_words():
                 featurizer = _featurizer(files, Stage.FIT)
-                found = Representation(featurizer, _load(files, Stage.WORDS), None, files.folder)
+                found = Representation(featurizer, _load(files, Stage.WORDS), None)
             if found and files.has_embeddings():
                 words, added = found.features, _load(files, Stage.EMBEDDED)
                 both = Features(words.sparse, {**words.dense, **added.dense})
                 featurizer = _featurizer(files, Stage.REFIT)
-                found = Representation(featurizer, both, files.model, files.folder, files.recipe)
+                found = Representation(featurizer, both, files.model, files.recipe)
         return found
 
     def discard_all_but(self, projects: Collection[Project], older_than: float) -> None:

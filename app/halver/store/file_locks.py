@@ -1,5 +1,6 @@
 """Tells whether a process is at work, by a lock that the system frees when it dies."""
 
+import hashlib
 from contextlib import suppress
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -27,9 +28,15 @@ def live_workers(settings: Settings) -> set[str]:
     return {path.name.removeprefix(_WORKER) for path in paths if is_taken(FileLock(path))}
 
 
+def command_lock(settings: Settings, project_name: str) -> BaseFileLock:
+    """Held by a command that makes a project's word features itself, so that no job races it."""
+    name = hashlib.sha256(project_name.strip().encode(errors="replace")).hexdigest()[:16]
+    return FileLock(settings.folder("locks") / f"building-{name}")
+
+
 def remove_free(settings: Settings) -> None:
     """Those that are made for each process or project. A missing lock is as good as a free one."""
-    for pattern in (f"{_WORKER}*", "import-*"):
+    for pattern in (f"{_WORKER}*", "building-*", "import-*"):
         for path in settings.folder("locks").glob(pattern):
             # While it is held: whoever opened it meanwhile notices, and makes a new one.
             with suppress(OSError), FileLock(path).acquire(blocking=False):

@@ -20,6 +20,7 @@ from halver.labelling.keeping import values
 from halver.labelling.workspace import Workspace
 from halver.store import schema
 from halver.store.base import Base, now
+from halver.store.pacing import paced
 
 VERSION = 2
 EARLIER_SCHEMAS = {1: "0002"}
@@ -66,7 +67,8 @@ def pack(workspace: Workspace, kind: Kind, queries: Mapping[str, Select[Any]]) -
             for name, query in queries.items():
                 manifest.tables[name] = 0
                 with packed.open(_member(name), "w", force_zip64=True) as member:
-                    for row in session.execute(query.execution_options(yield_per=200)).mappings():
+                    rows = session.execute(query.execution_options(yield_per=200))
+                    for row in paced(rows.mappings()):
                         member.write(values.to_line(row))
                         manifest.tables[name] += 1
             packed.writestr(_MANIFEST, manifest.model_dump_json(indent=2))
