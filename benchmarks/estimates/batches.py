@@ -11,12 +11,12 @@ _MATCHES = (40, 100, 300)
 
 
 def table(_replays: object, runs: int) -> Iterator[Sequence[str]]:
-    yield ["batches", "runs", "stopped too early", "left unread"]
+    yield ["batches", "runs each", *(f"{m} matches: too early; unread" for m in _MATCHES)]
     for batches in (1, 2, 5):
         rng = np.random.default_rng(batches)
         outcomes = [review(_SIZE, matches, batches, rng) for matches in _MATCHES * runs]
-        early, unread = np.mean(outcomes, axis=0)
-        yield [str(batches), str(len(outcomes)), f"{early:.1%}", f"{unread:.1%}"]
+        means = np.reshape(outcomes, (runs, len(_MATCHES), 2)).mean(axis=0)
+        yield [str(batches), str(runs), *(f"{early:.1%}; {unread:.0%}" for early, unread in means)]
 
 
 def review(size: int, matches: int, count: int, rng: np.random.Generator) -> tuple[bool, float]:

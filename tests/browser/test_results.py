@@ -2,9 +2,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from halver.store.answers import Kind
 from tests.support.audits import answer_sample, trained  # noqa: F401
 from tests.support.corpus import is_oil
 from tests.support.desk import press, shown_id
+from tests.support.reviews import label, review, set_targets  # noqa: F401
 
 pytestmark = pytest.mark.backend("sqlite")
 
@@ -29,3 +31,17 @@ def test_a_lead_checks_the_quality_and_moves_the_threshold(trained, web, open_pa
     expect(page.locator("#effect")).to_contain_text("At -0.4,")
     page.get_by_role("button", name="Use this threshold").click()
     expect(page.locator("#status")).to_contain_text("The threshold has moved")
+
+
+def test_a_lead_follows_the_results_to_the_skip_that_holds_the_stop_back(review, web, open_page):
+    set_targets(review, recall=0.95)
+    label(review, 8)
+    review.answer(skipped := review.next(), Kind.SKIP)
+    while not review.task().advice.recall.is_held_back:
+        label(review, 1)
+    page = open_page(web.link())
+    page.goto(f"{web.url}/questions/{review.question.id}")
+    page.get_by_role("link", name="answer the 1 skipped document").click()
+    page.get_by_role("button", name="Bring back what I skipped").click()
+    expect(page.locator("#advice")).to_contain_text("This is one that was skipped")
+    assert int(shown_id(page)) == skipped

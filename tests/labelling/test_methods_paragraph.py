@@ -47,14 +47,16 @@ def test_imported_labels_are_not_called_our_own(study):
     label(study, 3)
     study.answer(study.next(), Kind.UNSURE)
     text = methods(study)
-    assert "We assessed 4 more: 4 picked by Halver. Unsure or conflicting answers left 1 " in text
+    assert (
+        "We assessed 4 more (all picked by Halver). Unsure or conflicting answers left 1 " in text
+    )
 
 
 def test_picks_are_put_down_to_the_strategy_that_made_them(study):
     study.add_texts(stories(60))
     for value in (False, False, True):
         study.answer(study.next(), value)
-    assert "Each pick" not in methods(study)
+    assert "took in" not in methods(study)
     for strategy, count in [("simple", 4), ("random", 2), ("simple", 1), ("ratio", 0)]:
         study.configure(strategy=strategy)
         label(study, count)
@@ -63,7 +65,7 @@ def test_picks_are_put_down_to_the_strategy_that_made_them(study):
         "Halver picked 3 while there was no model, 5 by the strategy “Simple” and 2 by the "
         "strategy “Random”." in text
     )
-    assert "Each pick by the model took all labels given until then into account." in text
+    assert "The model took in each new label before it made the next pick." in text
     with study.database.write() as session:
         old, new = '"embedding_model":null', '"embedding_model":"tiny"'
         changed = func.replace(ReadingStart.conditions, old, new)
@@ -74,7 +76,16 @@ def test_picks_are_put_down_to_the_strategy_that_made_them(study):
     assert "Halver picked 10 by a strategy that was not recorded." in methods(study)
 
 
-def test_second_opinions_are_reported_as_given_and_not_as_planned(study, web):
+def test_with_many_classes_it_names_the_strategy_that_stood_in(study):
+    study.add_texts(stories(30)).configure(classes=["Oil", "Other", "Unused"], strategy="ratio")
+    seed(study)
+    label(study, 2)
+    text = methods(study)
+    assert "Halver picked 2 by the strategy “Density-weighted uncertainty”." in text
+    assert "a linear SVM for each class" in text
+
+
+def test_second_opinions_are_reported_as_given_and_not_as_planned(study):
     study.add_texts(stories(20)).configure(answers_needed=2, overlap=1)
     for position in range(5):
         study.answer(position, is_oil(position))
@@ -105,6 +116,9 @@ def test_no_test_is_reported_where_none_ran(review):
     assert "No stopping test was made" in text
     assert "150 unread" in text
     assert "hypothesis" not in text
+    review.configure(strategy="likeliest")
+    label(review, 2)
+    assert "The sequence holds only picks on record as made in order" in methods(review)
 
 
 def test_the_test_is_reported_with_its_outcome_and_what_it_counted(review):
@@ -113,7 +127,8 @@ def test_the_test_is_reported_with_its_outcome_and_what_it_counted(review):
     review.answer(review.next(), Kind.SKIP)
     text = methods(review)
     assert "recall was below 90% with the hypergeometric test" in text
-    assert "on 10 picks made in order of relevance" in text
+    assert "on a sequence of 10 picks" in text
+    assert "We assessed 12 of them (10 picked by Halver and 2 chosen by a person)." in text
     assert "The test counted 1 undecided document as missed." in text
     assert "was not rejected (p = " in text
     assert "We skipped 1 document without an answer." in text

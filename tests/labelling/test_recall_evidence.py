@@ -4,13 +4,16 @@
 import io
 
 import pytest
+from sqlalchemy import delete, select, update
 
 from halver.labelling import chart_data, copies, merges, questions, undo
 from halver.labelling.keeping import archive
 from halver.labelling.keeping.unarchive import unarchive
+from halver.store import schema
 from halver.store.answers import Kind
 from halver.store.projects import Role
 from halver.store.sources import MergeState
+from halver.store.targets import ReadingStart
 from tests.support.corpus import is_oil, stories
 from tests.support.reviews import (  # noqa: F401
     label,
@@ -147,6 +150,22 @@ def test_a_parted_reference_is_a_new_batch_only_if_it_missed_picks(review, other
         for study in (review, other_process):
             whole = status(study).views[0]
             assert (len(whole.sequence), (whole.unread > 0).sum()) == (6 + picks, batches)
+
+
+def test_a_reference_merged_before_the_upgrade_is_a_new_batch_once_parted(review, other_process):
+    add_tables(review, SCOPUS, PUBMED)
+    merges.decide(review.workspace, review.project.id, [162], MergeState.MERGED)
+    label(review, 1)
+    with review.database.write() as session:
+        first = session.scalar(select(ReadingStart.revision))
+    label(review, 5)
+    with review.database.write() as session:
+        session.execute(delete(ReadingStart).where(ReadingStart.revision > first))
+        session.execute(update(ReadingStart).values(conditions='[165, [], "find-all", 2, true]'))
+        schema.upgrade_rows(session, "0002", None)
+    assert (evidence(other_process), status(other_process).views[0].batch_count) == (6, 1)
+    merges.decide(review.workspace, review.project.id, [162], MergeState.APART)
+    assert (evidence(other_process), status(other_process).views[0].batch_count) == (6, 2)
 
 
 @on_sqlite

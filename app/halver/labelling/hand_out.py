@@ -73,9 +73,7 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
                 offer = second, Origin.SECOND_OPINION, len(model.labels)
             elif audited is not None:
                 offer = audited, Origin.AUDITED, len(model.labels)
-            elif pick := (
-                advice.avoid and model.pick(question, [*skipped, *advice.avoid], others)
-            ) or model.pick(question, skipped, others):
+            elif pick := advice.pick(model, question, skipped, others):
                 offer = pick.position, Origin.PICKED, pick.labels_used
             elif model.corpus.version != question.project.corpus_version:
                 return NoTask.PREPARING

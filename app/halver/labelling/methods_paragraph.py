@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from halver.labelling.question_status import AuditStatus
-from halver.labelling.report import Report, Work
+from halver.labelling.report import Report, Work, strategy_title
 from halver.labelling.screening import RecallStatus
 from halver.labelling.written_figures import counted, in_words, p_value, percent
 from halver.learning.stopping import settling
 from halver.learning.stopping.recall import LEVEL, TRUSTS
-from halver.learning.strategies import STRATEGIES
 from halver.store.answers import Origin
 from halver.store.classes import YES
 from halver.store.projects import Question
@@ -59,8 +58,8 @@ def _documents(question: Question, report: Report) -> Iterator[str]:
         yield f"Labels for {imported:,} of them were imported from a file."
     ways = _sums((way, report.work.by_origin[origin]) for origin, way in _ORIGINS.items())
     if ways:
-        parts = _listed(f"{count:,} {way}" for way, count in ways.items())
-        yield f"We assessed {ways.total():,} {'more' if imported else 'of them'}: {parts}."
+        parts = _listed(f"{f'{n:,}' if len(ways) > 1 else 'all'} {way}" for way, n in ways.items())
+        yield f"We assessed {ways.total():,} {'more' if imported else 'of them'} ({parts})."
     if disputed := report.coverage.disputed:
         yield f"Unsure or conflicting answers left {disputed:,} without a label."
 
@@ -86,7 +85,8 @@ def _model(question: Question, report: Report) -> Iterator[str]:
         if conditions is None or conditions.strategy is None:
             ways.append(("by a strategy that was not recorded", count))
         elif conditions.had_model:
-            ways.append((f"by the strategy “{STRATEGIES[conditions.strategy].title}”", count))
+            title = strategy_title(conditions.strategy, conditions.class_count)
+            ways.append((f"by the strategy “{title}”", count))
         else:
             ways.append(("while there was no model", count))
     if ways:
@@ -102,7 +102,7 @@ def _model(question: Question, report: Report) -> Iterator[str]:
     )
     by_model = [(c, count) for c, count in picks if c and c.had_model and c.strategy != "random"]
     if by_model:
-        yield "Each pick by the model took all labels given until then into account."
+        yield "The model took in each new label before it made the next pick."
     others = _sums((c.embedding_model or "", count) for c, count in by_model)
     for name, count in others.items():
         if name != (report.embedding_model or ""):
@@ -140,10 +140,13 @@ def _test(status: RecallStatus, work: Work) -> Iterator[str]:
     screening, target = status.screening, percent(status.targets.recall)
     yield (
         f"We tested the hypothesis that recall was below {target} with the hypergeometric test of "
-        f"Callaghan and Müller-Hansen (2020), on {counted(len(screening.sequence), 'pick')} made "
-        f"in order of relevance or at random, and required p < {LEVEL} because Halver repeats the "
-        "test as screening goes on."
+        f"Callaghan and Müller-Hansen (2020), on a sequence of "
+        f"{counted(len(screening.sequence), 'pick')}, and required p < {LEVEL} because Halver "
+        "repeats the test as screening goes on."
     )
+    during = [(c, count) for c, count in work.picks if c and c.gives_evidence]
+    if len(during) < len(work.picks):
+        yield "The sequence holds only picks on record as made in order of relevance or at random."
     if not status.trust.has_confidence_level:
         yield (
             f"Departing from that test, we allowed a pick to be up to {status.trust.most_credit:g} "
@@ -164,7 +167,6 @@ def _test(status: RecallStatus, work: Work) -> Iterator[str]:
     if screening.undecided:
         yield f"The test counted {counted(screening.undecided, 'undecided document')} as missed."
 
-    during = [(c, count) for c, count in work.picks if c and c.gives_evidence]
     yield from _earlier(
         "recall target", target, [((c.recall and percent(c.recall)) or "", n) for c, n in during]
     )

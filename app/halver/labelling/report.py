@@ -19,9 +19,10 @@ from halver.labelling.screening import Coverage
 from halver.labelling.sources import SourceCounts
 from halver.labelling.workspace import Workspace
 from halver.learning.goals import kernel_for
+from halver.learning.strategies import STRATEGIES, strategy_for
 from halver.learning.svm.binary import SvmSettings
 from halver.selection.question_model import QuestionModel
-from halver.store.answers import OPINIONS, Kind, Label, LabelState, Origin, Vote
+from halver.store.answers import OPINIONS, Label, LabelState, Origin, Vote
 from halver.store.base import now
 from halver.store.projects import Question
 
@@ -54,9 +55,17 @@ class Report:
     work: Work
     audits: list[AuditStatus]
     """Every finished one, newest first, so that none can be left out for being poor."""
+    strategy: str
     shares: Mapping[str, float]
     svm: SvmSettings
     embedding_model: str | None
+
+
+def strategy_title(name: str, class_count: int) -> str:
+    """Of the strategy that really picks. One that needs two classes gives way to another."""
+    chosen = STRATEGIES[name]
+    is_used = strategy_for(name, class_count > 2) is chosen.strategy
+    return chosen.title if is_used else "Density-weighted uncertainty"
 
 
 def of(workspace: Workspace, question: Question) -> Report:
@@ -84,6 +93,7 @@ def of(workspace: Workspace, question: Question) -> Report:
         distinct=distinct,
         work=work,
         audits=[question_status.of_audit(workspace, question, audit) for audit in finished],
+        strategy=strategy_title(question.strategy, len(question.classes)),
         shares=kernel.shares,
         svm=settings,
         embedding_model=parts.embedding_model,
@@ -105,13 +115,11 @@ def _work(session: Session, question: Question, model: QuestionModel) -> Work:
 
     people: dict[int, set[int]] = defaultdict(set)
     values: dict[int, set[str]] = defaultdict(set)
-    votes = select(Vote.position, Vote.user_id, Vote.kind, Vote.value).where(
-        Vote.kind.in_(OPINIONS)
-    )
-    for position, user, kind, value in session.execute(votes.filter_by(question_id=question.id)):
+    votes = select(Vote.position, Vote.user_id, Vote.value).filter_by(question_id=question.id)
+    for position, user, value in session.execute(votes.where(Vote.kind.in_(OPINIONS))):
         if (original := document(position)) is not None:
             people[original].add(user)
-            values[original] |= {value} if kind is Kind.LABEL else set()
+            values[original] |= {value} if value else set()
     twice = [original for original, users in people.items() if len(users) > 1]
 
     history = pick_history.load(session, question)

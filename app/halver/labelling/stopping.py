@@ -13,7 +13,7 @@ from halver.labelling.screening import RecallStatus
 from halver.labelling.targets import FIND_ALL
 from halver.learning.stopping import settling
 from halver.selection.changes import Change
-from halver.selection.question_model import QuestionModel
+from halver.selection.question_model import Pick, QuestionModel
 from halver.store.projects import Question
 from halver.store.targets import Targets
 
@@ -28,7 +28,18 @@ class StopAdvice:
     recall: RecallStatus | None = None
     """For `find-all`."""
     avoid: Sequence[int] = ()
-    """Documents that would bring the stop no nearer. Pick one only if no other is free."""
+    """Documents that would bring the stop no nearer."""
+
+    def pick(
+        self,
+        model: QuestionModel,
+        question: Question,
+        skipped: Collection[int],
+        pending: Collection[int],
+    ) -> Pick | None:
+        """The model's pick. It is one to avoid only if no other is free."""
+        wanted = model.pick(question, [*skipped, *self.avoid], pending) if self.avoid else None
+        return wanted or model.pick(question, skipped, pending)
 
 
 def advise(
