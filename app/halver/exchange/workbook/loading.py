@@ -34,8 +34,8 @@ def load_sheets(source: Source) -> dict[str, "CalamineSheet"]:
 def filled_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, Sequence[object]]]:
     """With their numbers. One stray cell can put a million empty rows into a sheet."""
     empty = [""] * sheet.width
-    rows = enumerate(sheet.iter_rows(preserve_errors=True), 1)
-    return ((line, values) for line, values in rows if values != empty)
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    return ((line, values) for line, values in enumerate(rows, 1) if values != empty)
 
 
 def _check_unpacked_size(source: Source) -> None:
