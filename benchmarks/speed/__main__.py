@@ -27,6 +27,7 @@ from benchmarks.speed.parts import (
     kinds,
     large_project,
     many_labels,
+    pick,
     race,
     shortlist,
     sizes,
@@ -49,6 +50,7 @@ STEPS: list[tuple[str, Callable[[Bench], None]]] = [
     ("imdb", kinds.long_texts),
     ("asreview-13k", race.on_reuters),
     ("asreview-100k", race.on_tweets),
+    ("pick", pick.run),
     ("shortlist", shortlist.run),
     ("idle", idle.end),
 ]

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.teams import classes, people, speed
+from benchmarks.teams import classes, people
 
 PARTS = {
     "classes": classes.compare_methods,
     "people": people.compare_teams,
-    "speed": speed.time_picks,
 }
 
 
