@@ -44,3 +44,10 @@ def test_picks_under_another_filter_neither_count_nor_start_the_count_again(stud
     limit_to_ids(study)
     label(study, 10)
     assert compared_at() == [45]
+
+
+@pytest.mark.backend("sqlite")
+def test_with_many_labels_the_advice_follows_from_the_background(study, monkeypatch):
+    monkeypatch.setattr("halver.selection.question_model.EXACT_LABELS", 0)
+    study.add_texts(stories(200))
+    assert 80 < len(label_until_advised(study)) < 200

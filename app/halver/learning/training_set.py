@@ -1,5 +1,6 @@
 """The labels that a model is fitted to."""
 
+import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -40,10 +41,12 @@ class TrainingSet:
         return TrainingSet(*arrays, self.priors)
 
     @lazy
-    def key(self) -> int:
+    def key(self) -> str:
         """Equal for equal training sets, so that what was fitted to one can be looked up."""
-        arrays = self.rows, self.labels, self.queried, self.weights, *self.priors.values()
-        return hash((*self.priors, *(array.tobytes() for array in arrays)))
+        digest = hashlib.sha256(ascii(list(self.priors)).encode())
+        for array in (self.rows, self.labels, self.queried, self.weights, *self.priors.values()):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
 
     @lazy
     def classes(self) -> list[int]:

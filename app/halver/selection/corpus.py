@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,8 +24,14 @@ log = logging.getLogger(__name__)
 
 class ProjectCorpus:
     def __init__(
-        self, session: Session, project: Project, representation: Representation | None
+        self,
+        session: Session,
+        project: Project,
+        representation: Representation | None,
+        folder: Path,
     ) -> None:
+        self.folder = folder
+        """Where the features are cached."""
         self.version = project.corpus_version
         self.copies_revision = project.copies_revision
         self.size = project.document_count

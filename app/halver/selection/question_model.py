@@ -67,7 +67,9 @@ class QuestionModel:
         covered, askable = corpus.scope(session, question)
         pool, many = Pool(corpus.kernel(question.goal), askable), not question.classes.are_two
         policy = Policy(pool, GOALS[question.goal].settings)
-        caches = policy, Changes(policy), lru_cache(1)(corpus.relevance)
+        embeddings = corpus.representation and corpus.representation.embedding_recipe
+        changes = Changes(policy, corpus.folder, (question.goal, embeddings))
+        caches = policy, changes, lru_cache(1)(corpus.relevance)
         return cls(
             corpus, covered, askable, pool, LabelHistory(), _shape(question), many, *caches, {}
         )

@@ -96,4 +96,5 @@ class SelectionService:
         if held and representation is had and held.copies_revision == project.copies_revision:
             return held
         with self._database.read() as session:
-            return ProjectCorpus(session, project, representation)
+            folder = self._features.files(project).folder
+            return ProjectCorpus(session, project, representation, folder)
