@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from sqlalchemy import Executable, bindparam, select
 from sqlalchemy.orm import Session
 
-from halver.labelling import corpus, labels, reservations, stopping
+from halver.labelling import corpus, labels, pick_history, reservations, stopping
 from halver.labelling.audits import sample
 from halver.labelling.reservations import Hold
 from halver.labelling.workspace import Workspace
+from halver.selection.question_model import QuestionModel
 from halver.store import direct
 from halver.store.answers import Kind, Label, LabelState, Origin, Vote
 from halver.store.documents import Document
@@ -47,67 +49,98 @@ class NoTask(Enum):
     PREPARING = auto()
 
 
+class _Offer(NamedTuple):
+    position: int
+    origin: Origin
+    labels_used: int
+
+
 def next_task(workspace: Workspace, question: Question, user: User) -> Task | NoTask:
-    """The user's reserved document, or else a second opinion, an audit's next, or a new pick."""
     if not question.project.document_count:
         return NoTask.PREPARING
-    refused: list[int] = []  # by the database, which may know more than the model does
+    database = workspace.database
+    lost: list[int] = []
     while True:
-        with workspace.selection.picker(question) as model:
-            with workspace.database.read() as session:
-                held = reservations.live(session, question)
-                mine = next((each for each in held if each.user_id == user.id), None)
-                others = [each.position for each in held if each is not mine]
-                skipped = [*_positions(session, _SKIPPED, question, user), *refused]
-                advice = stopping.advise(session, question, model, skipped)
-                if mine and reservations.needs_answer(session, question, mine.position):
-                    return _task(session, question, mine, advice)
-                taken = {*others, *refused}
-                waiting = _waiting_for(session, question, user, len(taken) + 1)
-                second = next((each for each in waiting if each not in taken), None)
-                audited = None
-                if second is None:
-                    audited = sample.next_to_ask(session, question, model, {*skipped, *others})
-
-            if second is not None:
-                offer = second, Origin.SECOND_OPINION, len(model.labels)
-            elif audited is not None:
-                offer = audited, Origin.AUDITED, len(model.labels)
-            elif pick := advice.pick(model, question, skipped, others):
-                offer = pick.position, Origin.PICKED, pick.labels_used
-            elif model.corpus.version != question.project.corpus_version:
-                return NoTask.PREPARING
-            elif waiting or refused or (others and model.pick(question, skipped)):
-                return NoTask.HELD_BY_OTHERS
-            else:
-                return NoTask.FINISHED
-
-            with workspace.database.write_unsynced() as session:  # it holds no answer
-                revision = labels.lock(session, question)
-                if offer[1] is Origin.PICKED:
-                    stopping.note_pick(session, question, advice, revision)
-                if mine:
-                    reservations.release(session, question, user)
-                won = reservations.reserve(session, question, user, *offer, revision)
-                task = won and _task(session, question, won, advice)
-            if task:
+        with database.read() as session, workspace.selection.picker(session, question) as model:
+            turn = _Turn(session, question, user, model, lost)
+            if task := turn.already_reserved():
                 return task
-            refused.append(offer[0])
+            offer = turn.second_opinion() or turn.audit_document() or turn.model_pick()
+            if offer is None:
+                return turn.why_nothing()
+            session.close()
+            with database.write_unsynced() as writing:  # a reservation need not outlast a crash
+                if task := turn.reserve(writing, offer):
+                    return task
+        lost.append(offer.position)  # another process was quicker
 
 
-def _positions(
-    session: Session, query: Executable, question: Question, user: User, **more: int
-) -> list[int]:
-    return list(direct.run(session, query, question=question.id, user=user.id, **more).scalars())
+class _Turn:
+    """What one user could be asked now."""
 
+    def __init__(
+        self,
+        session: Session,
+        question: Question,
+        user: User,
+        model: QuestionModel,
+        lost: list[int],
+    ) -> None:
+        self._session, self._question, self._user, self._model = session, question, user, model
+        held = reservations.live(session, question)
+        self._reserved = next((each for each in held if each.user_id == user.id), None)
+        self._pending = [each.position for each in held if each is not self._reserved]
+        self._lost = lost
+        self._skipped = [*self._positions(_SKIPPED), *lost]
+        self._advice = stopping.advise(session, question, model, self._skipped)
 
-def _waiting_for(session: Session, question: Question, user: User, limit: int) -> list[int]:
-    """Documents that need another opinion and lack this user's, oldest first."""
-    if question.answers_needed == 1:
-        return []
-    return _positions(session, _WAITING, question, user, most=limit)
+    def already_reserved(self) -> Task | None:
+        held, session = self._reserved, self._session
+        if held and reservations.needs_answer(session, self._question, held.position):
+            return self._task(session, held)
+        return None
 
+    def second_opinion(self) -> _Offer | None:
+        taken = {*self._pending, *self._lost}
+        free = (position for position in self._waiting(len(taken) + 1) if position not in taken)
+        return self._offer(next(free, None), Origin.SECOND_OPINION)
 
-def _task(session: Session, question: Question, hold: Hold, advice: stopping.StopAdvice) -> Task:
-    document = corpus.at(session, question.project, hold.position)
-    return Task(document, hold.origin, hold.labels_used, advice)
+    def audit_document(self) -> _Offer | None:
+        avoid = {*self._skipped, *self._pending}
+        position = sample.next_to_ask(self._session, self._question, self._model, avoid)
+        return self._offer(position, Origin.AUDITED)
+
+    def model_pick(self) -> _Offer | None:
+        chosen = self._advice.pick(self._model, self._question, self._skipped, self._pending)
+        return _Offer(chosen.position, Origin.PICKED, chosen.labels_used) if chosen else None
+
+    def why_nothing(self) -> NoTask:
+        if self._model.corpus.version != self._question.project.corpus_version:
+            return NoTask.PREPARING
+        is_pending = self._pending and self._model.pick(self._question, self._skipped)
+        is_held = is_pending or self._lost or self._waiting(1)
+        return NoTask.HELD_BY_OTHERS if is_held else NoTask.FINISHED
+
+    def reserve(self, session: Session, offer: _Offer) -> Task | None:
+        revision = labels.lock(session, self._question)
+        if offer.origin is Origin.PICKED:
+            pick_history.extend(session, self._question, self._advice.conditions, revision)
+        if self._reserved:
+            reservations.release(session, self._question, self._user)
+        won = reservations.reserve(session, self._question, self._user, *offer, revision)
+        return won and self._task(session, won)
+
+    def _task(self, session: Session, hold: Hold) -> Task:
+        document = corpus.at(session, self._question.project, hold.position)
+        return Task(document, hold.origin, hold.labels_used, self._advice)
+
+    def _offer(self, position: int | None, origin: Origin) -> _Offer | None:
+        return None if position is None else _Offer(position, origin, len(self._model.training))
+
+    def _waiting(self, most: int) -> list[int]:
+        """Documents that need another opinion and lack this user's, oldest first."""
+        return self._positions(_WAITING, most=most) if self._question.answers_needed > 1 else []
+
+    def _positions(self, query: Executable, **more: int) -> list[int]:
+        whose = {"question": self._question.id, "user": self._user.id}
+        return list(direct.run(self._session, query, **whose, **more).scalars())
