@@ -3,7 +3,7 @@ from datetime import timedelta
 
 from halver.labelling import reservations, undo
 from halver.labelling.hand_out import NoTask, Task
-from halver.selection import service
+from halver.selection import feature_cache
 from halver.store.answers import Kind, Label, Origin
 from tests.support.corpus import is_oil, stories
 
@@ -74,7 +74,7 @@ def test_a_model_that_lags_behind_an_import_does_not_repeat_a_refused_pick(study
     study.answer(1 - study.next(), "0")
     study.answer(study.next(), Kind.SKIP)
     other = study.add_user("Other")
-    monkeypatch.setattr(service, "_QUICK_TO_BUILD", 0)
+    monkeypatch.setattr(feature_cache, "_QUICK_TO_BUILD", 0)
     study.add_rows([("text", "keep"), ("oil one", "1"), ("wheat two", "0")], label="keep")
     assert study.task(other) is NoTask.PREPARING
 

@@ -115,6 +115,19 @@ def test_labels_that_were_not_chosen_are_named_and_can_be_taken_later(study):
 
 
 @sqlite_only
+def test_an_older_export_takes_back_no_newer_answer(study):
+    add_rows(study, ROWS)
+    for position in range(3):
+        study.answer(position, "1")
+    path = corrected(study, {1: {"label": "0"}})
+    study.answer(0, "0")
+    summary = add(study, path, label="label").messages
+    assert study.labels() == ["0", "0", "1"]
+    assert any('such as those of "007"' in line for line in summary)
+    add(study, corrected(study, {1: {"label": "1"}}), label="label")
+    assert study.labels() == ["0", "1", "1"]
+
+
 def test_a_label_column_goes_to_the_question_that_it_is_named_after(study):
     study.add_rows(ROWS)
     with study.database.write() as session:

@@ -112,7 +112,7 @@ def test_a_model_that_a_page_holds_does_not_change_with_later_answers(study):
 
 def test_an_idle_project_gives_its_features_back(study):
     started(study).answer(study.next(), "0")
-    with study.workspace.selection.picker(study.question) as model:
+    with study.workspace.selection.model(study.question) as model:
         features = weakref.ref(model.corpus.representation.features)
     del model
     study.workspace.selection.release_idle(3600)

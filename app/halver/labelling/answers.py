@@ -98,6 +98,3 @@ def written_value(question: Question, written: str) -> str:
         accepted = ", ".join(f'"{classes.exported(value)}"' for value, _ in classes)
         raise UserError(f"The label must be one of {accepted}.")
     return value
-
-
-correct_from_file = decisions.correct_from_file

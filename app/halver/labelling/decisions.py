@@ -1,15 +1,15 @@
 """A lead's decisions, which settle a document whatever people have answered."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.errors import NotFoundError, UserError
 from halver.labelling import labels
-from halver.store import direct, documents
-from halver.store.answers import OPINIONS, Answer, Kind, Label, Origin, Vote
+from halver.store import direct
+from halver.store.answers import Answer, Kind, Label, Origin
 from halver.store.people import User
 from halver.store.projects import Question, Role
 
@@ -67,30 +67,3 @@ def decide(
     session.add(decision)
     labels.settle(session, question, revision, [position])
     return True
-
-
-def correct_from_file(
-    session: Session, question: Question, values: Mapping[int, str], lead: User | None
-) -> int:
-    """Give these positions these labels, and count those that change.
-
-    Where people have answered or decided, the file's label is stored as a decision.
-    """
-    revision = labels.lock(session, question)
-    copies = documents.copies(session, question.project)
-    present = labels.shared_with_copies(session, question, copies)
-    changed = [position for position, value in values.items() if present.get(position) != value]
-    as_import = {"kind": Kind.LABEL, "user_id": None, "role": None}
-    as_decision = {"kind": Kind.DECISION, "user_id": lead and lead.id, "role": Role.LEAD}
-    voted = select(Vote.position).filter_by(question_id=question.id).where(Vote.kind.in_(OPINIONS))
-    for batch in documents.batches(changed):
-        answered = {*session.scalars(voted.where(Vote.position.in_(batch)))}
-        answered.update(standing(session, question, batch))
-        rows = [
-            {"question_id": question.id, "position": position, "value": values[position]}
-            | {"origin": Origin.IMPORTED, **(as_decision if position in answered else as_import)}
-            for position in batch
-        ]
-        session.connection().execute(insert(Answer), rows)
-        labels.settle(session, question, revision, batch)
-    return len(changed)

@@ -59,11 +59,6 @@ def advise(
     return StopAdvice(conditions, status.test.may_stop, status, avoid)
 
 
-def note_pick(session: Session, question: Question, advice: StopAdvice, revision: int) -> None:
-    """Call it at every pick, with the question locked."""
-    pick_history.extend(session, question, advice.conditions, revision)
-
-
 def changes(
     session: Session, question: Question, model: QuestionModel, count: int, wait: bool = True
 ) -> list[Change]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from sqlalchemy.orm import Session
+
 from halver.selection import embedders, memory
 from halver.selection.corpus import ProjectCorpus
 from halver.selection.feature_cache import FeatureCache
@@ -37,22 +39,22 @@ class SelectionService:
         self._projects: dict[int, _ProjectSlot] = defaultdict(_ProjectSlot)
 
     @contextmanager
-    def picker(self, question: Question) -> Iterator[QuestionModel]:
+    def picker(self, session: Session, question: Question) -> Iterator[QuestionModel]:
         """The model of every label so far, for one thread at a time. Be quick: people wait.
 
         While a large corpus's features are being made, it may lack them or cover only the earlier
-        documents.
+        documents. `session` must not have read anything yet, or it could miss a label.
         """
         slot, corpus = self._slot(question, wait_for_features=False)
         with slot.lock:
-            yield self._caught_up(slot, corpus, question)
+            yield self._caught_up(session, slot, corpus, question)
 
     @contextmanager
     def model(self, question: Question, wait_for_features: bool = False) -> Iterator[QuestionModel]:
         """The same model, with which a slow fit or a pass over the pool holds nobody up."""
         slot, corpus = self._slot(question, wait_for_features)
-        with slot.lock:
-            model = self._caught_up(slot, corpus, question)
+        with slot.lock, self._database.read() as session:
+            model = self._caught_up(session, slot, corpus, question)
         yield model
 
     def release_idle(self, seconds: float) -> None:
@@ -79,12 +81,11 @@ class SelectionService:
         return slot, corpus
 
     def _caught_up(
-        self, slot: _QuestionSlot, corpus: ProjectCorpus, question: Question
+        self, session: Session, slot: _QuestionSlot, corpus: ProjectCorpus, question: Question
     ) -> QuestionModel:
-        with self._database.read() as session:
-            if slot.model is None or not slot.model.suits(corpus, question):
-                slot.model = QuestionModel.without_labels(session, corpus, question)
-            slot.model = slot.model.caught_up(session, question)
+        if slot.model is None or not slot.model.suits(corpus, question):
+            slot.model = QuestionModel.without_labels(session, corpus, question)
+        slot.model = slot.model.caught_up(session, question)
         return slot.model
 
     def _corpus(self, project: Project, held: ProjectCorpus | None, wait: bool) -> ProjectCorpus:

@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from halver.errors import UserError
 from halver.exchange.names import listing
 from halver.exchange.vocabulary import EXPORT_ID
-from halver.labelling import decisions, labels, questions
-from halver.labelling.importing import label_values
+from halver.labelling import labels, questions
+from halver.labelling.importing import corrected_labels, label_values
 from halver.labelling.importing.first_pass import FirstPass
 from halver.labelling.importing.plan import LabelPlan, Plan
 from halver.labelling.questions import QuestionSettings
@@ -71,9 +71,7 @@ def store(
     if found.known_labels:
         known = found.known_labels.items()
         wanted = {position: value for position, text in known if text and (value := values[text])}
-        # Twice, since a changed label passes to copies, for which the file may have another.
-        count = sum(decisions.correct_from_file(session, question, wanted, lead) for _ in range(2))
-        lines.append(f"Labels changed: {count:,}.")
+        lines += corrected_labels.store(session, question, wanted, lead)
     return lines
 
 
