@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from halver.labelling.workspace import Workspace
 from halver.settings import Settings
+from halver.workspace import Workspace
 from tests.support.postgres import Postgres
 from tests.support.processes import Halver
 from tests.support.study import Study

@@ -6,18 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from halver.labelling import (
-    accounts,
-    answer_log,
-    chart_data,
-    exporting,
-    history,
-    questions,
-    text_models,
-)
-from halver.labelling.audits import sample
-from halver.labelling.keeping import backup, unarchive
+from halver.accounts import users
+from halver.annotation import history
+from halver.archives import backup, unarchive
 from halver.learning.text_model import TextModel
+from halver.projects import questions
+from halver.results import chart_data, text_models
+from halver.results.audits import sample
+from halver.results.export import answer_log, exporting
 from tests.support.study import Study
 
 RELEASE = Path(__file__).parent / "released" / "0.1.0"
@@ -77,7 +73,7 @@ def test_corrections_and_decisions_hold_when_the_labels_are_worked_out_again(ope
 @pytest.mark.parametrize("opened", ["folder", "backup"], indirect=True)
 def test_passwords_still_work(opened):
     with opened.database.read() as session:
-        assert accounts.password_matches(accounts.named(session, "lead"), "released password")
+        assert users.password_matches(users.named(session, "lead"), "released password")
 
 
 def test_the_review_keeps_its_evidence_and_becomes_cautious(opened):

@@ -8,8 +8,8 @@ from scipy.stats import binomtest
 from benchmarks.estimates.replays import Replays
 from benchmarks.estimates.topics import AUDITED
 from halver.learning.arrays import Flags, Floats, Rows
-from halver.learning.audit import design
-from halver.learning.audit.estimates import Interval, Sample, figures, share
+from halver.learning.estimates.audit import design
+from halver.learning.estimates.audit.estimates import Interval, Sample, figures, share
 from halver.learning.goals import kernel_for
 from halver.learning.model import fit
 from halver.learning.pool import Pool

@@ -70,8 +70,8 @@ class Bench:
             return self._project
         return self.new_project(dataset)
 
-    def waits(self, desk: turns.Desk, count: int) -> turns.Waits:
-        return turns.measure(desk, count, self.scale.reading_seconds)
+    def waits(self, annotator: turns.Annotator, count: int) -> turns.Waits:
+        return turns.measure(annotator, count, self.scale.reading_seconds)
 
     def set_server_aside(self) -> None:
         """It runs on until the end, and no other step uses it."""

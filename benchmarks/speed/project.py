@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from benchmarks.speed.accounts import found_in
 from benchmarks.speed.datasets import TEXT_COLUMN, Dataset
-from benchmarks.speed.light_desk import LightDesk
+from benchmarks.speed.light_client import LightClient
 from benchmarks.speed.polling import until
 from benchmarks.speed.server import Server
 from benchmarks.speed.turns import Pick
@@ -109,18 +109,18 @@ class Project:
             raise RuntimeError("The predictions have no scores.")
         return seconds
 
-    def light_desk(self, token: str) -> LightDesk:
+    def light_client(self, token: str) -> LightClient:
         answers = self.dataset.answers
-        return LightDesk(self.server.port, token, self._question, answers, self.labelled)
+        return LightClient(self.server.port, token, self._question, answers, self.labelled)
 
     def label_up_to(self, count: int) -> None:
         """As a person's answers. A file's labels would leave the history empty."""
         rows = list(islice(self._unlabelled(), max(0, count - len(self.labelled))))
 
         def load(share: int) -> None:
-            with closing(self.light_desk(self.server.token)) as desk:
+            with closing(self.light_client(self.server.token)) as annotator:
                 for row in rows[share::_LOADING_THREADS]:
-                    desk.answer(row)
+                    annotator.answer(row)
 
         with ThreadPoolExecutor(_LOADING_THREADS) as threads:
             list(threads.map(load, range(_LOADING_THREADS)))

@@ -12,7 +12,7 @@ class Pick(NamedTuple):
     labels_used: int
 
 
-class Desk(Protocol):
+class Annotator(Protocol):
     """One person's place in a labelling tool."""
 
     labelled: set[int]
@@ -52,25 +52,25 @@ def spread(milliseconds: Sequence[float]) -> str:
 class Sitting:
     """Starts with a document on the screen, which is not timed."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._row = desk.pick().row
+    def __init__(self, annotator: Annotator) -> None:
+        self._annotator = annotator
+        self._row = annotator.pick().row
 
     def turn(self, reading_seconds: float) -> Turn:
         time.sleep(reading_seconds)
         start = time.perf_counter()
-        self._desk.answer(self._row)
-        acknowledged = len(self._desk.labelled)
-        self._row, labels_used = self._desk.pick()
+        self._annotator.answer(self._row)
+        acknowledged = len(self._annotator.labelled)
+        self._row, labels_used = self._annotator.pick()
         return Turn(1000 * (time.perf_counter() - start), max(0, acknowledged - labels_used))
 
     def end(self) -> None:
         """Leave no document reserved: the next sitting would get it in place of a new pick."""
-        self._desk.answer(self._row)
+        self._annotator.answer(self._row)
 
 
-def measure(desk: Desk, count: int, reading_seconds: float) -> Waits:
-    sitting = Sitting(desk)
+def measure(annotator: Annotator, count: int, reading_seconds: float) -> Waits:
+    sitting = Sitting(annotator)
     turns = [sitting.turn(reading_seconds) for _ in range(count)]
     sitting.end()
     return Waits(turns)

@@ -47,12 +47,12 @@ def open_page(chromium):
 
 
 @pytest.fixture
-def open_desk(study, web, open_page):
-    def open_desk(texts=None, **options):
+def open_label_page(study, web, open_page):
+    def open_label_page(texts=None, **options):
         if texts:
             study.add_texts(texts)
         page = open_page(web.link(), **options)
         page.goto(f"{web.url}/questions/{study.question.id}/label")
         return page
 
-    return open_desk
+    return open_label_page

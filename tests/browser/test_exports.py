@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from halver.labelling import row_filters
+from halver.documents import row_filters
 
 
 def downloaded_cities(page, role, name):

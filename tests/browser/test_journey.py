@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.corpus import is_oil, stories, write_csv, write_texts
-from tests.support.desk import expect_count, press, shown_id
+from tests.support.label_page import expect_count, press, shown_id
 from tests.support.tables import PUBMED, SCOPUS
 
 

@@ -5,9 +5,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from halver.labelling import invitations
+from halver.accounts import invitations
 from halver.store.projects import Role
-from halver.web.pages import join, sign_in
+from halver.web.pages.accounts import join, sign_in
 
 pytestmark = pytest.mark.backend("sqlite")
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.corpus import stories, write_texts
-from tests.support.desk import expect_count, press
+from tests.support.label_page import expect_count, press
 from tests.support.needs import missing
 from tests.support.processes import eventually, free_port
 

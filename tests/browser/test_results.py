@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from halver.store.answers import Kind
 from tests.support.audits import answer_sample, trained  # noqa: F401
 from tests.support.corpus import is_oil
-from tests.support.desk import press, shown_id
+from tests.support.label_page import press, shown_id
 from tests.support.reviews import label, review, set_targets  # noqa: F401
 
 pytestmark = pytest.mark.backend("sqlite")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from halver.store.answers import Kind
 from halver.store.projects import Role
 from tests.support.corpus import stories
-from tests.support.desk import expect_count, given, press, shown_id
+from tests.support.label_page import expect_count, given, press, shown_id
 from tests.support.tables import PUBMED, SCOPUS, add_tables
 
 pytestmark = pytest.mark.backend("sqlite")
@@ -64,9 +64,11 @@ def test_an_older_form_saves_nothing(study, visit, path, button, newer):
     assert study.question.revision == revision
 
 
-def test_an_open_labelling_screen_stores_no_other_class_than_the_one_clicked(study, open_desk):
+def test_an_open_labelling_screen_stores_no_other_class_than_the_one_clicked(
+    study, open_label_page
+):
     study.add_texts(stories(3)).configure(classes=["Oil", "Grain", "Metal"])
-    page = open_desk()
+    page = open_label_page()
     study.configure(classes=["Grain", "Metal", "Oil"])
     press(page, "1")
     expect(page.get_by_role("status")).to_contain_text("classes have just changed")
@@ -76,10 +78,10 @@ def test_an_open_labelling_screen_stores_no_other_class_than_the_one_clicked(stu
     assert given(study) == {first: "Oil"}
 
 
-def test_keys_work_after_a_class_was_found_by_its_name(study, open_desk):
+def test_keys_work_after_a_class_was_found_by_its_name(study, open_label_page):
     names = ["top up", *(f"class {letter}" for letter in "abcdefghi"), "other"]
     study.add_texts(stories(4)).configure(classes=names)
-    page = open_desk()
+    page = open_label_page()
     page.keyboard.type("to")
     press(page, "Enter")
     press(page, "1")
@@ -88,11 +90,11 @@ def test_keys_work_after_a_class_was_found_by_its_name(study, open_desk):
     expect_count(page, 1)
 
 
-def test_another_question_is_asked_only_while_it_needs_an_answer(study, web, open_desk):
+def test_another_question_is_asked_only_while_it_needs_an_answer(study, web, open_label_page):
     study.add_texts(stories(1))
     web.api().post("/projects/news/questions", json={"key": "other"})
     colleague, url = web.api(study.add_user("Bo", Role.ANNOTATOR)), "/projects/news/questions/other"
-    page = open_desk()
+    page = open_label_page()
     tab = page.context.new_page()
     colleague.post(f"{url}/next").raise_for_status()
     tab.goto(page.url)

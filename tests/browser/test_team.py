@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.corpus import stories
-from tests.support.desk import GLANCE_MS, expect_count, press, shown_id
+from tests.support.label_page import GLANCE_MS, expect_count, press, shown_id
 
 
 def join(lead, open_page, name):

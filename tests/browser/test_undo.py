@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.corpus import stories
-from tests.support.desk import GLANCE_MS, expect_count, given, press, shown_id
+from tests.support.label_page import GLANCE_MS, expect_count, given, press, shown_id
 
 pytestmark = pytest.mark.backend("sqlite")
 
@@ -12,9 +12,9 @@ pytestmark = pytest.mark.backend("sqlite")
 @pytest.mark.parametrize("reaches_server", [False, True])
 @pytest.mark.parametrize("undo_fails_too", [False, True])
 def test_undo_after_a_failed_save_takes_back_the_failed_answer(
-    study, open_desk, reaches_server, undo_fails_too
+    study, open_label_page, reaches_server, undo_fails_too
 ):
-    page = open_desk(stories(9))
+    page = open_label_page(stories(9))
     first = shown_id(page)
     press(page, "y")
     second = shown_id(page)
@@ -41,10 +41,10 @@ def test_undo_after_a_failed_save_takes_back_the_failed_answer(
     assert (shown_id(page), given(study)) == (second, {first: "1"})
 
 
-def test_undo_takes_back_an_answer_to_another_question(study, web, open_desk):
+def test_undo_takes_back_an_answer_to_another_question(study, web, open_label_page):
     study.add_texts(stories(9))
     web.api().post("/projects/news/questions", json={"key": "other"})
-    page = open_desk()
+    page = open_label_page()
     first = shown_id(page)
     press(page, "y")
     second = shown_id(page)
@@ -56,8 +56,8 @@ def test_undo_takes_back_an_answer_to_another_question(study, web, open_desk):
     assert (shown_id(page), given(study), given(study, "other")) == (second, {first: "1"}, {})
 
 
-def test_undo_in_an_old_tab_takes_nothing_back_unasked(study, open_desk):
-    page = open_desk(stories(9))
+def test_undo_in_an_old_tab_takes_nothing_back_unasked(study, open_label_page):
+    page = open_label_page(stories(9))
     first = shown_id(page)
     press(page, "y")
     other = next(n for n in range(9) if str(n) not in (first, shown_id(page)))
@@ -68,8 +68,8 @@ def test_undo_in_an_old_tab_takes_nothing_back_unasked(study, open_desk):
     assert given(study) == {first: "1"}
 
 
-def test_notes_stay_in_view_and_outlast_an_undo(study, open_desk):
-    page = open_desk([f"{text}\n" * 80 for text in stories(3)])
+def test_notes_stay_in_view_and_outlast_an_undo(study, open_label_page):
+    page = open_label_page([f"{text}\n" * 80 for text in stories(3)])
     for note, key in [("Saved with the answer", "y"), ("Only typed", "u")]:
         page.keyboard.press("o")
         page.locator("#note textarea").click(trial=True)  # nothing covers it

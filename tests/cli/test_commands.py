@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from halver.labelling import accounts
+from halver.accounts import users
 from tests.support.corpus import is_oil, stories, write_texts
 from tests.support.processes import eventually, free_port
 
@@ -51,7 +51,7 @@ def test_each_start_prints_a_fresh_link_until_the_admin_has_a_password(halver, w
     second.popen.terminate()
     eventually(lambda: second.popen.poll() is not None)
     with workspace.database.write() as session:
-        accounts.named(session, "admin").password_hash = accounts.hash_password("long enough")
+        users.named(session, "admin").password_hash = users.hash_password("long enough")
     assert halver.serve().link is None
 
 

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from halver.cli.main import app
-from halver.labelling import text_models
+from halver.results import text_models
 from tests.support.audits import trained  # noqa: F401
 from tests.support.corpus import is_oil, stories, write_csv
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from halver.labelling.failures import DISK_FULL, DISK_REFUSES
+from halver.failures import DISK_FULL, DISK_REFUSES
 from tests.support import uploads
 from tests.support.annotators import QUESTION, is_idle, label, truth
 from tests.support.corpus import stories

@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 from filelock import FileLock
 
-from halver.labelling.workspace import Workspace
 from halver.selection.feature_files import Stage
+from halver.workspace import Workspace
 from tests.support.annotators import QUESTION, Annotators, is_idle, label
 from tests.support.corpus import stories
 from tests.support.processes import eventually

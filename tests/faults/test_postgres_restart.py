@@ -1,6 +1,6 @@
 import pytest
 
-from halver.labelling.failures import OUTAGE
+from halver.failures import OUTAGE
 from tests.support import uploads
 from tests.support.annotators import Annotators, is_idle
 from tests.support.corpus import stories

@@ -1,8 +1,8 @@
 import pytest
 
-from halver.exchange.columns import ColumnChoice
-from halver.labelling.importing import intake, uploads
-from halver.labelling.importing.plan import FilePlan, Plan
+from halver.formats.columns import ColumnChoice
+from halver.importing import intake, uploads
+from halver.importing.plan import FilePlan, ImportPlan
 from halver.store.imports import Import, ImportState
 from tests.support.corpus import stories, write_texts
 from tests.support.processes import eventually
@@ -18,7 +18,7 @@ def state(study, import_id):
 def queue_upload(study, rows):
     with write_texts(study.folder / "in.csv", stories(rows)).open("rb") as content:
         upload = intake.receive(study.workspace, study.lead, [("in.csv", content)])
-    plan = Plan(files=[FilePlan(name="in.csv", columns=ColumnChoice(["text"], "id"))])
+    plan = ImportPlan(files=[FilePlan(name="in.csv", columns=ColumnChoice(["text"], "id"))])
     return intake.begin(study.workspace, study.lead, upload.id, plan, "news").id
 
 

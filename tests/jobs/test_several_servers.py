@@ -4,7 +4,7 @@ from collections import Counter
 import httpx
 import pytest
 
-from halver.labelling.password_checks import TRIES_PER_NAME
+from halver.accounts.password_checks import TRIES_PER_NAME
 from tests.support.annotators import QUESTION, Annotators, label
 from tests.support.corpus import stories
 from tests.support.processes import eventually

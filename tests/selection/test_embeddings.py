@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from halver.labelling import example, readiness
+from halver.importing import example
 from halver.learning.embeddings.choice import ENGLISH_MODEL
 from halver.learning.embeddings.download import ModelUnavailableError, fetch_model
+from halver.projects import readiness
 from halver.selection.feature_files import Stage
 from halver.settings import Settings
 from tests.support.annotators import QUESTION

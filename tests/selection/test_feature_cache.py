@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from sqlalchemy import update
 
+from halver.cleanup import deleting
 from halver.errors import ConflictError, UserError
-from halver.labelling import deleting
-from halver.labelling.workspace import Workspace
 from halver.selection import feature_cache, feature_files
 from halver.selection.feature_files import Piece, Stage
 from halver.store.projects import Project
+from halver.workspace import Workspace
 from tests.support.corpus import stories
 
 pytestmark = pytest.mark.backend("sqlite")

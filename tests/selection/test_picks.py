@@ -75,8 +75,8 @@ def started(study, size=120):
 
 
 def pick_of(process):
-    with process.workspace.selection.model(process.question) as model:
-        return model.pick(process.question, []).position
+    model = process.workspace.selection.model(process.question)
+    return model.pick(process.question, []).position
 
 
 @pytest.mark.parametrize("goal", ["classify", "find-all"])
@@ -112,8 +112,8 @@ def test_a_model_that_a_page_holds_does_not_change_with_later_answers(study):
 
 def test_an_idle_project_gives_its_features_back(study):
     started(study).answer(study.next(), "0")
-    with study.workspace.selection.model(study.question) as model:
-        features = weakref.ref(model.corpus.representation.features)
+    model = study.workspace.selection.model(study.question)
+    features = weakref.ref(model.corpus.representation.features)
     del model
     study.workspace.selection.release_idle(3600)
     assert features() is not None

@@ -32,8 +32,8 @@ def test_every_pick_knows_every_answer_whichever_process_took_it(study, other_pr
 def test_a_restart_changes_no_pick(study):
     started(study)
     for _ in range(13):  # across the end of Hybrid's opening
-        with study.workspace.selection.model(study.question) as model:
-            expected = model.pick(study.question, [])
+        model = study.workspace.selection.model(study.question)
+        expected = model.pick(study.question, [])
         study.workspace.selection.release_idle(0)
         assert study.next() == expected.position
         study.answer(expected.position, is_oil(expected.position))

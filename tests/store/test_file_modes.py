@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from halver.labelling.workspace import Workspace
 from halver.settings import Settings
+from halver.workspace import Workspace
 from tests.support.processes import eventually
 
 pytestmark = pytest.mark.backend("sqlite")

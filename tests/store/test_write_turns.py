@@ -4,7 +4,7 @@ import threading
 import pytest
 from sqlalchemy import func, select, text
 
-from halver.labelling.importing import storing
+from halver.importing import storing
 from halver.store import write_turns
 from halver.store.projects import Project
 from halver.store.write_turns import WriteTurns

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from halver.labelling.audits import audited_rows, findings, starting
+from halver.results.audits import audited_rows, findings, starting
 from halver.store.answers import Origin
 from tests.support.corpus import is_oil, stories
 

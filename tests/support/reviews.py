@@ -2,7 +2,8 @@
 
 import pytest
 
-from halver.labelling import chart_data, row_filters, targets
+from halver.documents import row_filters
+from halver.results import chart_data, targets
 from tests.support.corpus import is_oil, stories
 
 

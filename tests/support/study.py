@@ -2,22 +2,16 @@
 
 import json
 
-from halver.exchange.columns import choose_columns
-from halver.exchange.readers import open_table
-from halver.labelling import (
-    accounts,
-    answers,
-    credentials,
-    decisions,
-    exporting,
-    hand_out,
-    projects,
-    questions,
-    undo,
-)
-from halver.labelling.importing.opened import OpenedFile
-from halver.labelling.importing.plan import FilePlan, LabelPlan
-from halver.labelling.importing.run import import_files
+from halver.accounts import credentials, users
+from halver.annotation import answers, decisions, undo
+from halver.assignment import tasks
+from halver.formats.columns import choose_columns
+from halver.formats.readers import open_table
+from halver.importing.opened import OpenedFile
+from halver.importing.plan import FilePlan, LabelPlan
+from halver.importing.run import import_files
+from halver.projects import projects, questions
+from halver.results.export import exporting
 from halver.store.answers import Kind
 from halver.store.people import CredentialKind
 from halver.store.projects import Member, Question
@@ -30,9 +24,7 @@ class Study:
     def __init__(self, workspace, folder):
         self.workspace, self.database, self.folder = workspace, workspace.database, folder
         with self.database.write() as session:
-            self.lead = accounts.find(session, "Lead") or accounts.add(
-                session, "Lead", is_admin=True
-            )
+            self.lead = users.find(session, "Lead") or users.add(session, "Lead", is_admin=True)
 
     def add_rows(self, rows, **columns):
         return self.add_file(write_csv(self.folder / "rows.csv", rows), **columns)
@@ -49,7 +41,7 @@ class Study:
     def add_user(self, name, role=None):
         project = self.project if role else None
         with self.database.write() as session:
-            user = accounts.add(session, name)
+            user = users.add(session, name)
             if role:
                 session.add(Member(project_id=project.id, user_id=user.id, role=role))
         return user
@@ -76,7 +68,7 @@ class Study:
             )
 
     def task(self, user=None):
-        return hand_out.next_task(self.workspace, self.question, user or self.lead)
+        return tasks.next_task(self.workspace, self.question, user or self.lead)
 
     def next(self, user=None):
         return self.task(user).document.position

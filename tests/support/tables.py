@@ -1,9 +1,9 @@
 """Imports made-up tables, several at once."""
 
-from halver.exchange.options import ReadOptions
-from halver.labelling.importing.opened import open_file
-from halver.labelling.importing.plan import LabelPlan
-from halver.labelling.importing.run import import_files
+from halver.formats.options import ReadOptions
+from halver.importing.opened import open_file
+from halver.importing.plan import LabelPlan
+from halver.importing.run import import_files
 from tests.support.corpus import write_csv
 
 OIL = "Oil prices and the decisions of refiners in winter"

@@ -1,6 +1,6 @@
 import json
 
-from halver.labelling.importing import run
+from halver.importing import run
 from halver.store.projects import Role
 from tests.support.tables import PUBMED, SCOPUS, add_tables
 

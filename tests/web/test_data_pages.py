@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from halver.labelling import copies, questions
-from halver.labelling.importing import file_preview, run
+from halver.documents import copies
+from halver.importing import file_preview, run
+from halver.projects import questions
 from halver.store.projects import Project, Role
 from tests.support.tables import HEADER, PUBMED, SCOPUS, add_tables
 

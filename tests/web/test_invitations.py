@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from halver.labelling import credentials, invitations, password_checks
+from halver.accounts import credentials, invitations, password_checks
 from halver.store.projects import Role
 
 ACCOUNT = {"name": "Newcomer", "password": "long enough"}

@@ -1,6 +1,6 @@
 import re
 
-from halver.labelling.importing import run
+from halver.importing import run
 from tests.support.corpus import stories
 
 HOSTILE = '<script>alert(1)</script>"><img src=x onerror=alert(2)> {{ 7 * 7 }}'

@@ -61,9 +61,9 @@ def test_the_overview_shows_no_accuracy_until_an_audit_is_done(trained, web):
     assert "No audit has been finished" in words(browser.get(f"{here}/report"))
     browser.post(f"{here}/audits", data={"answers": 40})
     assert "still needs 40 of its 40" in words(browser.get(here))
-    desk = words(browser.get(f"{here}/label"))
-    assert "Quality check: 0 of 40" in desk
-    assert "Show why" not in desk
+    screen = words(browser.get(f"{here}/label"))
+    assert "Quality check: 0 of 40" in screen
+    assert "Show why" not in screen
     answer_sample(trained)
     assert "Precision 100%" in words(browser.get(here))
     assert "to choose, not to report" in words(browser.get(f"{here}/threshold?threshold=0.3"))
@@ -98,7 +98,7 @@ def test_a_review_gets_advice_and_prisma_numbers_that_add_up(study, web):
 
 
 @on_sqlite
-def test_the_desk_offers_to_bring_back_a_skipped_part_of_the_sample(trained, web):
+def test_the_labelling_screen_offers_to_bring_back_a_skipped_part_of_the_sample(trained, web):
     start(trained)
     trained.answer(skipped := trained.next(), Kind.SKIP)
     answer_sample(trained)

@@ -4,8 +4,9 @@
 import pytest
 from sqlalchemy import update
 
-from halver.labelling import question_status, row_filters, targets, text_models
-from halver.labelling.audits import sample, starting
+from halver.documents import row_filters
+from halver.results import question_status, targets, text_models
+from halver.results.audits import sample, starting
 from halver.store.answers import Kind
 from halver.store.audits import Audit
 from tests.support.audits import answer_sample, latest, start, trained  # noqa: F401
@@ -105,7 +106,7 @@ def test_an_audit_that_waits_for_a_decision_says_so(trained, web):
     assert "1 of them unsettled, so decide the disputed ones" in words(browser.get(here))
 
 
-def test_a_sampled_row_answered_through_its_copy_counts_on_the_desk(study):
+def test_a_sampled_row_answered_through_its_copy_counts_on_the_labelling_screen(study):
     texts = stories(20)
     study.add_texts([*texts, texts[10]])
     for position in range(8):

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from halver.labelling import accounts, credentials, password_checks
+from halver.accounts import credentials, password_checks, users
 from halver.store.people import Credential, CredentialKind
 from tests.support.processes import eventually
 
@@ -106,7 +106,7 @@ def test_sign_ins_take_turns_and_leave_the_threads_to_others(web, monkeypatch):
     def try_name(number):
         return web.stranger().post("/sign-in", data={"name": number, "password": "x"}).status_code
 
-    monkeypatch.setattr(accounts, "password_matches", slowly)
+    monkeypatch.setattr(users, "password_matches", slowly)
     working = web.browser()
     with ThreadPoolExecutor(50) as senders:  # the server has 40 threads
         replies = senders.map(try_name, range(50))

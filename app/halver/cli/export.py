@@ -41,7 +41,7 @@ def export(
     """Write a project's labelled rows, in upload order."""
     from threadpoolctl import threadpool_limits
 
-    from halver.labelling import answer_log, exporting
+    from halver.results.export import answer_log, exporting
     from halver.store import filters
 
     file_format = chosen_format(file_format, output)

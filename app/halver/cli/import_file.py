@@ -9,8 +9,8 @@ from halver.cli.shared import ProjectName, open_workspace, progress_bars
 from halver.errors import UserError
 
 if TYPE_CHECKING:
-    from halver.labelling.importing.opened import OpenedFile
-    from halver.labelling.importing.plan import LabelPlan
+    from halver.importing.opened import OpenedFile
+    from halver.importing.plan import LabelPlan
 
 _READING, _LABELS = "Where Halver guesses wrong", "Labels that you already have"
 
@@ -64,12 +64,12 @@ def import_file(
     ] = "",
 ) -> None:
     """Add the files' documents to a project, which is made if it is new. All go in, or none."""
-    from halver.exchange.options import ReadOptions
-    from halver.labelling import projects
-    from halver.labelling.importing.opened import naming, open_file
-    from halver.labelling.importing.own_exports import with_project_text
-    from halver.labelling.importing.plan import KnownIds, LabelPlan
-    from halver.labelling.importing.run import import_files
+    from halver.formats.options import ReadOptions
+    from halver.importing.opened import naming, open_file
+    from halver.importing.own_exports import with_project_text
+    from halver.importing.plan import KnownIds, LabelPlan
+    from halver.importing.run import import_files
+    from halver.projects import projects
     from halver.store.file_locks import command_lock
     from halver.store.imports import ImportState
 
@@ -132,7 +132,7 @@ def _meanings(written: list[str] | None) -> dict[str, str]:
 
 
 def _described(file: "OpenedFile") -> list[str]:
-    from halver.exchange.names import listing
+    from halver.formats.names import listing
 
     chosen = file.plan.columns
     facts = [f"--{g.option.replace('_', '-')} {g.value}" for g in file.table.guesses]
@@ -143,8 +143,8 @@ def _described(file: "OpenedFile") -> list[str]:
 
 
 def _described_classes(files: list["OpenedFile"], plan: "LabelPlan") -> list[str]:
-    from halver.exchange.names import listing
-    from halver.labelling.importing.label_values import FoundValues, classes_from
+    from halver.formats.names import listing
+    from halver.importing.label_values import FoundValues, classes_from
 
     found = FoundValues()
     for file in files:

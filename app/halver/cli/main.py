@@ -8,7 +8,17 @@ import sys
 
 import typer
 
-from halver.cli import export, import_file, keeping, predict, project, serve, simulate, user, worker
+from halver.cli import (
+    archives,
+    export,
+    import_file,
+    predict,
+    project,
+    serve,
+    simulate,
+    user,
+    worker,
+)
 from halver.errors import UserError
 
 app = typer.Typer(
@@ -23,10 +33,10 @@ app.command("import")(import_file.import_file)
 app.command("export")(export.export)
 app.command("predict")(predict.predict)
 app.command("simulate")(simulate.simulate)
-app.command("backup")(keeping.backup)
-app.command("restore")(keeping.restore)
+app.command("backup")(archives.backup)
+app.command("restore")(archives.restore)
 app.add_typer(user.app, name="user")
-project.app.add_typer(keeping.project_commands)
+project.app.add_typer(archives.project_commands)
 app.add_typer(project.app, name="project")
 
 
@@ -41,6 +51,6 @@ def main() -> None:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
-        from halver.labelling.failures import full_cause
+        from halver.failures import full_cause
 
         sys.exit(full_cause(error))

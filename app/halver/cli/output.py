@@ -15,7 +15,7 @@ Output = Annotated[
 
 
 def chosen_format(named: str | None, output: Path | None) -> str:
-    from halver.exchange.writers import WRITERS
+    from halver.formats.writers import WRITERS
 
     ending = output.suffix.lower().removeprefix(".") if output else ""
     return (named or (ending if ending in WRITERS else "csv")).lower()

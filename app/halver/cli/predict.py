@@ -33,8 +33,8 @@ def predict(
     output: Output = None,
 ) -> None:
     """Write a file's rows with a model's verdict and score. Nothing is added to a project."""
-    from halver.labelling import new_texts
     from halver.learning.text_model import TextModel
+    from halver.results import new_texts
 
     if model and not (project or question or audit):
         chosen = TextModel.load(model)
@@ -54,7 +54,8 @@ def predict(
 
 
 def _of_project(name: str, key: str | None, audit: int | None) -> "TextModel":
-    from halver.labelling import questions, text_models
+    from halver.projects import questions
+    from halver.results import text_models
 
     workspace, project = open_project(name)
     with workspace.database.read() as session:

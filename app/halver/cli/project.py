@@ -18,7 +18,7 @@ _Ids = Annotated[list[str] | None, typer.Argument(help="Ids from `halver project
 @app.command("sources")
 def source_files(project: ProjectName) -> None:
     """Count each file's rows, its copies and merges, and its rows without text."""
-    from halver.labelling import sources
+    from halver.documents import sources
 
     workspace, found = open_project(project)
     with workspace.database.read() as session:
@@ -39,7 +39,7 @@ def columns(
     ] = False,
 ) -> None:
     """List the uploaded columns, or choose those that annotators see beside the text."""
-    from halver.labelling import copies
+    from halver.documents import copies
     from halver.store.projects import Project
 
     workspace, found = open_project(project)
@@ -61,7 +61,8 @@ def limit(
     question: Annotated[str, typer.Option(help="The question's key.")] = "label",
 ) -> None:
     """Ask a question only about some rows, or without --where about all again."""
-    from halver.labelling import questions, row_filters
+    from halver.documents import row_filters
+    from halver.projects import questions
     from halver.store import filters
 
     workspace, found = open_project(project)
@@ -74,8 +75,8 @@ def limit(
 @app.command("merges")
 def list_merges(project: ProjectName) -> None:
     """List the references that seem to repeat an earlier one."""
-    from halver.exchange.names import quoted
-    from halver.labelling import merges
+    from halver.documents import merges
+    from halver.formats.names import quoted
 
     workspace, found = open_project(project)
     print("id", "state", "repeats", "reason", "text", "earlier text", sep="\t")
@@ -98,7 +99,7 @@ def merge(
     ] = False,
 ) -> None:
     """Count references as copies of the ones that they repeat."""
-    from halver.labelling import merges
+    from halver.documents import merges
     from halver.store.sources import MergeState
 
     if ids or not everything:
@@ -123,13 +124,13 @@ def unmerge(project: ProjectName, ids: _Ids = None) -> None:
 def _decide(
     project: str, ids: list[str] | None, state: "MergeState", drop_labels: bool = False
 ) -> None:
-    from halver.labelling import corpus, merges
+    from halver.documents import lookup, merges
 
     if not ids:
         raise UserError("Name the rows by their ids, which `halver project merges` lists.")
     workspace, found = open_project(project)
     with workspace.database.read() as session:
-        positions = {corpus.with_id(session, found, each).position for each in ids}
+        positions = {lookup.with_id(session, found, each).position for each in ids}
     lost = merges.decide(workspace, found.id, positions, state, drop_labels)
     print(f"{state.capitalize()}: {len(positions):,}.")
     _tell_lost(lost)

@@ -17,7 +17,7 @@ from halver.errors import UserError
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-    from halver.labelling.workspace import Workspace
+    from halver.workspace import Workspace
 
 
 def serve(
@@ -36,9 +36,11 @@ def serve(
     from filelock import FileLock
     from threadpoolctl import threadpool_limits
 
+    from halver import failures
+    from halver.accounts import address
+    from halver.accounts.credentials import digest
+    from halver.cleanup import housekeeping
     from halver.jobs import tasks
-    from halver.labelling import address, failures, housekeeping
-    from halver.labelling.credentials import digest
     from halver.web.app import create_app
 
     failures.start_logging()
@@ -87,13 +89,14 @@ def _greet(workspace: "Workspace", url: str, greeter: "BaseFileLock") -> str:
     """Say where Halver is, and give the page to open."""
     from filelock import FileLock, Timeout
 
-    from halver.labelling import accounts, credentials, failures
+    from halver import failures
+    from halver.accounts import credentials, users
 
     link, lines = None, [f"Halver is running at {url}/ (Ctrl+C stops it)."]
     try:
         one_at_a_time = FileLock(workspace.settings.folder("locks") / "first-admin")
         with one_at_a_time, workspace.database.write() as session:
-            admin = accounts.first_admin(session)
+            admin = users.first_admin(session)
             if admin.password_hash is None:
                 with suppress(Timeout):
                     greeter.acquire(blocking=False)

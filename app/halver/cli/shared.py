@@ -7,8 +7,8 @@ import typer
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from halver.labelling.workspace import Workspace
     from halver.store.projects import Project
+    from halver.workspace import Workspace
 
 ProjectName = Annotated[str, typer.Option("--project", help="The project's name.")]
 Where = Annotated[
@@ -18,14 +18,14 @@ Where = Annotated[
 
 
 def open_workspace(is_server: bool = False) -> "Workspace":
-    from halver.labelling.workspace import Workspace
     from halver.settings import load_settings
+    from halver.workspace import Workspace
 
     return Workspace(load_settings(), is_server)
 
 
 def open_project(name: str) -> tuple["Workspace", "Project"]:
-    from halver.labelling import projects
+    from halver.projects import projects
 
     workspace = open_workspace()
     with workspace.database.read() as session:

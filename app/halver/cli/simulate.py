@@ -98,7 +98,7 @@ def simulate(
     from rich.progress import Progress
 
     from halver import simulation
-    from halver.exchange.names import listing
+    from halver.formats.names import listing
     from halver.learning.goals import GOALS
     from halver.settings import load_settings
     from halver.simulation.methods import CLASS_METHODS

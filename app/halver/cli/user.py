@@ -15,21 +15,21 @@ def add(
     admin: Annotated[bool, typer.Option("--admin", help="May work in every project.")] = False,
 ) -> None:
     """Add an account. It has no password yet: sign it in with a link."""
-    from halver.labelling import accounts
+    from halver.accounts import users
 
     with open_workspace().database.write() as session:
-        user = accounts.add(session, name, admin)
+        user = users.add(session, name, admin)
     print(f"Added {user.name}.")
 
 
 @app.command()
 def link(name: str) -> None:
     """Print a one-time sign-in link, which also mends a forgotten password."""
-    from halver.labelling import accounts, address, credentials
+    from halver.accounts import address, credentials, users
 
     workspace = open_workspace()
     with workspace.database.write() as session:
-        user = accounts.named(session, name)
+        user = users.named(session, name)
         url = credentials.sign_in_link(session, user, address.last_served(workspace.settings))
     print(url)
 
@@ -37,9 +37,9 @@ def link(name: str) -> None:
 @app.command()
 def token(name: str) -> None:
     """Print a new API token."""
-    from halver.labelling import accounts, credentials
+    from halver.accounts import credentials, users
     from halver.store.people import CredentialKind
 
     with open_workspace().database.write() as session:
-        secret = credentials.issue(session, accounts.named(session, name).id, CredentialKind.TOKEN)
+        secret = credentials.issue(session, users.named(session, name).id, CredentialKind.TOKEN)
     print(secret)

@@ -9,8 +9,9 @@ from halver.cli.shared import open_workspace
 
 def worker() -> None:
     """Run background work only: imports, features and embeddings."""
+    from halver import failures
+    from halver.cleanup import housekeeping
     from halver.jobs.worker import Worker
-    from halver.labelling import failures, housekeeping
 
     failures.start_logging()
     logging.getLogger("halver.jobs").setLevel(logging.INFO)  # a line for each finished job

@@ -7,9 +7,9 @@ from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowStatus
 from filelock import FileLock
 from sqlalchemy import URL
 
-from halver.labelling.workspace import Workspace
 from halver.settings import private_sqlite_file
 from halver.store import file_locks
+from halver.workspace import Workspace
 
 _VERSION = "1"  # fixed, since DBOS would leave a workflow of another version stranded
 _PRUNED_AT_ONCE = 500

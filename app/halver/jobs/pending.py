@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from halver.importing import uploads
 from halver.jobs import workflows
-from halver.labelling.importing import uploads
-from halver.labelling.workspace import Workspace
 from halver.selection.feature_files import WORD_STAGES
 from halver.store.file_locks import command_lock, is_taken
 from halver.store.imports import Import, ImportState
 from halver.store.projects import Project
+from halver.workspace import Workspace
 
 # Embeddings have a queue of their own, so that a new upload never waits behind them.
 URGENT, EMBEDDING = "urgent", "embedding"

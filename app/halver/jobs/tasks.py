@@ -5,12 +5,12 @@ from pathlib import Path
 
 from sqlalchemy.exc import NoResultFound
 
-from halver.exchange.options import ReadOptions
-from halver.labelling import example, projects
-from halver.labelling.importing import file_preview, run, storing
-from halver.labelling.workspace import Workspace
+from halver.formats.options import ReadOptions
+from halver.importing import example, file_preview, run, storing
+from halver.projects import projects
 from halver.store.imports import Import
 from halver.store.projects import Project
+from halver.workspace import Workspace
 
 
 def import_file(workspace: Workspace, import_id: str) -> None:

@@ -15,15 +15,15 @@ from dbos import DBOS, SetEnqueueOptions, WorkflowStatus
 from dbos import error as dbos_errors
 from sqlalchemy import select
 
+from halver import failures
 from halver.jobs import executors, tasks, workflows
 from halver.jobs.pending import EMBEDDING, URGENT, Job, PendingJobs
 from halver.jobs.workflows import ThisProcess
-from halver.labelling import failures
-from halver.labelling.workspace import Workspace
 from halver.processes import WARM_SECONDS, pool
 from halver.store import file_locks
 from halver.store.base import now, random_name
 from halver.store.imports import Import, ImportState
+from halver.workspace import Workspace
 
 _ROUND_SECONDS = 0.25
 _AFTER_END_SECONDS = 0.05  # for DBOS to note the end, and so free the job's place in its queue

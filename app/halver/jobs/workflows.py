@@ -12,12 +12,13 @@ from typing import ClassVar
 from dbos import DBOS
 from sqlalchemy import select, update
 
+from halver import failures
+from halver.cleanup import housekeeping
+from halver.importing import run, uploads
 from halver.jobs import executors, tasks
-from halver.labelling import failures, housekeeping
-from halver.labelling.importing import run, uploads
-from halver.labelling.workspace import Workspace, call_with_workspace
 from halver.processes import pool
 from halver.store.projects import Project
+from halver.workspace import Workspace, call_with_workspace
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from halver.selection.corpus import ProjectCorpus
 from halver.store import direct
-from halver.store.answers import Label, LabelState, Origin
+from halver.store.answers import LabelRow, LabelState, Origin
 from halver.store.projects import Question
 
 UNDECIDED = -1
@@ -24,14 +24,14 @@ Entries = NDArray[Any]
 """`code` is the class's value as a number, or `UNDECIDED`. `original` is what it is a copy of."""
 
 _CHANGED = select(
-    Label.since,
-    Label.position,
-    Label.state,
-    Label.value,
-    Label.origin,
-    Label.revision,
-    Label.picked_at,
-).where(Label.question_id == bindparam("question"), Label.revision > bindparam("known"))
+    LabelRow.since,
+    LabelRow.position,
+    LabelRow.state,
+    LabelRow.value,
+    LabelRow.origin,
+    LabelRow.revision,
+    LabelRow.picked_at,
+).where(LabelRow.question_id == bindparam("question"), LabelRow.revision > bindparam("known"))
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,13 +49,11 @@ class SelectionService:
         with slot.lock:
             yield self._caught_up(session, slot, corpus, question)
 
-    @contextmanager
-    def model(self, question: Question, wait_for_features: bool = False) -> Iterator[QuestionModel]:
+    def model(self, question: Question, wait_for_features: bool = False) -> QuestionModel:
         """The same model, with which a slow fit or a pass over the pool holds nobody up."""
         slot, corpus = self._slot(question, wait_for_features)
         with slot.lock, self._database.read() as session:
-            model = self._caught_up(session, slot, corpus, question)
-        yield model
+            return self._caught_up(session, slot, corpus, question)
 
     def release_idle(self, seconds: float) -> None:
         """Give back the memory of projects that nobody has used for this long."""

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from halver.errors import UserError
-from halver.exchange.columns import choose_columns, is_title_only, shown_text
-from halver.exchange.labels import yes_or_no
-from halver.exchange.names import listing, quoted
-from halver.exchange.readers import open_table
-from halver.exchange.table import Cell, cell_text, is_blank
+from halver.formats.columns import choose_columns, is_title_only, shown_text
+from halver.formats.labels import yes_or_no
+from halver.formats.names import listing, quoted
+from halver.formats.readers import open_table
+from halver.formats.table import Cell, cell_text, is_blank
 from halver.learning.arrays import Flags
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from halver.errors import UserError
-from halver.exchange.names import quoted
+from halver.formats.names import quoted
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import DEFAULT_STRATEGY
 from halver.simulation.features import DEFAULT_FEATURES, FEATURES

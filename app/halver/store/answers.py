@@ -105,7 +105,7 @@ class LabelState(StrEnum):
     DISPUTED = "disputed"
 
 
-class Label(Base):
+class LabelRow(Base):
     """What everyone's answers on one document come to."""
 
     __tablename__ = "labels"

@@ -10,7 +10,6 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from halver.labelling.workspace import Workspace
 from halver.resources import STATIC
 from halver.web import api, errors, health, pages
 from halver.web.api.dependencies import token_user
@@ -18,6 +17,7 @@ from halver.web.guard import Guard
 from halver.web.pacing import Pacing
 from halver.web.pages.dependencies import signed_in
 from halver.web.site import Site
+from halver.workspace import Workspace
 
 _LARGEST_BODY = 1 << 20  # uploads and `predict` raise it for their own routes
 
@@ -50,7 +50,7 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
 
 def _routers(package: ModuleType, name: str) -> Iterator[APIRouter]:
     """A new subject is a new module, and it needs a sign-in unless it says otherwise."""
-    for found in pkgutil.iter_modules(package.__path__):
-        module = importlib.import_module(f"{package.__name__}.{found.name}")
+    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        module = importlib.import_module(found.name)
         if hasattr(module, name):
             yield getattr(module, name)

@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse, PlainTextResponse, Response
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 
+from halver import failures
 from halver.errors import (
     ConflictError,
     ForbiddenError,
@@ -15,8 +16,7 @@ from halver.errors import (
     TooManyAttemptsError,
     UserError,
 )
-from halver.exchange.table import storable
-from halver.labelling import failures
+from halver.formats.table import storable
 from halver.web.guard import SAFETY_HEADERS
 from halver.web.rendering import is_htmx, redirect, render
 from halver.web.site import site_of

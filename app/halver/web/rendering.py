@@ -7,13 +7,13 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from halver.exchange.table import cell_text
-from halver.exchange.writers import WRITERS
-from halver.labelling import written_figures
-from halver.labelling.exporting import Export
+from halver.formats.table import cell_text
+from halver.formats.writers import WRITERS
 from halver.learning.goals import GOALS
 from halver.learning.strategies import STRATEGIES
 from halver.resources import TEMPLATES
+from halver.results.export.exporting import Export
+from halver.results.report import written_figures
 from halver.web import excerpts, markdown, stale_forms
 from halver.web.site import site_of
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 
-from halver.labelling.workspace import Workspace
+from halver.workspace import Workspace
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 

@@ -8,11 +8,12 @@ from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
+from halver.accounts import access
+from halver.archives import uploaded_archives
 from halver.errors import UserError
-from halver.exchange.limits import MAX_FILE_BYTES
-from halver.exchange.options import ReadOptions
-from halver.labelling import access
-from halver.labelling.importing import intake, uploaded_archives
+from halver.formats.limits import MAX_FILE_BYTES
+from halver.formats.options import ReadOptions
+from halver.importing import intake
 from halver.store.imports import Import
 from halver.store.people import User
 from halver.store.projects import Project

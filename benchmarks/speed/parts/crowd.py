@@ -48,9 +48,9 @@ def _work(project: Project, tokens: Sequence[str], turns_each: int) -> Waits:
         def seconds_until(beat: int) -> float:
             return max(0, arrival + beat * _PACE_SECONDS - time.monotonic())
 
-        with closing(project.light_desk(token)) as desk:
+        with closing(project.light_client(token)) as annotator:
             time.sleep(seconds_until(0))
-            sitting = Sitting(desk)
+            sitting = Sitting(annotator)
             turns = [sitting.turn(seconds_until(beat + 1)) for beat in range(turns_each)]
             time.sleep(seconds_until(turns_each + 1))
             sitting.end()

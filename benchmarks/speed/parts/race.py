@@ -80,10 +80,10 @@ def _asreview(bench: Bench, dataset: Dataset) -> _Result:
         return _from_first_pick(bench, Review(lab, dataset), start)
 
 
-def _from_first_pick(bench: Bench, desk: Project | Review, start: float) -> _Result:
-    until(desk.has_model_pick, _PATIENCE_SECONDS)
+def _from_first_pick(bench: Bench, annotator: Project | Review, start: float) -> _Result:
+    until(annotator.has_model_pick, _PATIENCE_SECONDS)
     seconds = time.perf_counter() - start
-    return _Result(seconds, turns.measure(desk, bench.scale.short_turns, _READING_SECONDS))
+    return _Result(seconds, turns.measure(annotator, bench.scale.short_turns, _READING_SECONDS))
 
 
 def _lag(waits: turns.Waits) -> str:

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, Field
 
-from halver.labelling import question_status
-from halver.labelling.audits import audited_rows, findings, sample, starting
-from halver.labelling.audits.findings import ClassFigures, Estimate
+from halver.results import question_status
+from halver.results.audits import audited_rows, findings, sample, starting
+from halver.results.audits.findings import ClassFigures, Estimate
 from halver.store.audits import Audit
 from halver.store.projects import Question
 from halver.web.api.dependencies import Caller, LeadQuestion

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel, Field
 
-from halver.labelling import copies, corpus, merges, row_filters, sources
+from halver.documents import copies, lookup, merges, row_filters, sources
 from halver.store import filters
 from halver.store.sources import MergeState
 from halver.web.api.dependencies import LeadProject, LeadQuestion
@@ -82,7 +82,7 @@ def decide_merge(
     409 where the two have different labels, unless `drop_labels`.
     """
     with site.database.read() as session:
-        position = corpus.with_id(session, found, id).position
+        position = lookup.with_id(session, found, id).position
     return Regrouped(
         lost_labels=merges.decide(site.workspace, found.id, [position], state, drop_labels)
     )

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Path
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from halver.labelling import access, credentials, projects, questions
+from halver.accounts import access, credentials
+from halver.projects import projects, questions
 from halver.store.people import CredentialKind, User
 from halver.store.projects import Project, Question, Role
 from halver.web.site import Site, ThisSite

@@ -7,8 +7,8 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 
 from halver.errors import UserError
-from halver.labelling import targets, text_models
-from halver.labelling.targets import TargetSettings
+from halver.results import targets, text_models
+from halver.results.targets import TargetSettings
 from halver.web.api.dependencies import LeadQuestion
 from halver.web.rendering import download
 from halver.web.site import ThisSite
@@ -31,13 +31,13 @@ _BODY = {
 }
 
 
-class Predicted(BaseModel):
+class TextPrediction(BaseModel):
     label: str | None = Field(description="Null for an empty text.")
     score: float | None
 
 
 class Predictions(BaseModel):
-    predictions: list[Predicted]
+    predictions: list[TextPrediction]
 
 
 async def _new_texts(request: Request, _: LeadQuestion) -> NewTexts:
@@ -60,7 +60,7 @@ def predict(
 ) -> Predictions:
     """Labels up to 1,000 texts, of 64 MB in all, without adding them to the project."""
     found = text_models.verdicts(text_models.of_question(site.workspace, asked, audit), new.texts)
-    return Predictions(predictions=[Predicted(**verdict._asdict()) for verdict in found])
+    return Predictions(predictions=[TextPrediction(**verdict._asdict()) for verdict in found])
 
 
 @router.get("/model")

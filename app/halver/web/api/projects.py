@@ -6,8 +6,10 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from halver.exchange.writers import WRITERS
-from halver.labelling import answer_log, exporting, readiness, row_filters, search
+from halver.documents import row_filters, search
+from halver.formats.writers import WRITERS
+from halver.projects import readiness
+from halver.results.export import answer_log, exporting
 from halver.store import filters
 from halver.web.api.dependencies import Caller, LeadProject, MemberProject
 from halver.web.rendering import download

@@ -6,12 +6,16 @@ from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from halver.exchange.export_table import ExportTable
-from halver.exchange.writers import WRITERS
-from halver.labelling import answers, corpus, hand_out, predictions, questions
-from halver.labelling.answers import Given
-from halver.labelling.hand_out import NoTask
-from halver.labelling.questions import QuestionSettings
+from halver.annotation import answers
+from halver.annotation.answers import Given
+from halver.assignment import tasks
+from halver.assignment.tasks import NoTask
+from halver.documents import lookup
+from halver.formats.export_table import ExportTable
+from halver.formats.writers import WRITERS
+from halver.projects import questions
+from halver.projects.questions import QuestionSettings
+from halver.results import predictions
 from halver.store.answers import Kind
 from halver.store.projects import Project, Question
 from halver.web.api.dependencies import (
@@ -88,7 +92,7 @@ def change_question(
 )
 def next_document(site: ThisSite, user: Caller, asked: MemberQuestion) -> NextDocument | Response:
     """Reserves a document. You get the same one again until you answer or skip it."""
-    task = hand_out.next_task(site.workspace, asked, user)
+    task = tasks.next_task(site.workspace, asked, user)
     if task is NoTask.FINISHED:
         return Response(status_code=204)
     if isinstance(task, NoTask):
@@ -108,7 +112,7 @@ def put_label(
 ) -> None:
     """Returns once the answer is on disk. The same again changes nothing; another corrects it."""
     with site.database.write() as session:
-        document = corpus.with_id(session, asked.project, halver_id)
+        document = lookup.with_id(session, asked.project, halver_id)
         value = answers.written_value(asked, given.label)
         answers.give(
             session, asked, user, Given(document.position, Kind.LABEL, value, note=given.note)
@@ -119,7 +123,7 @@ def put_label(
 def skip(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _DocumentId) -> None:
     """You are not handed this document again. It replaces any label that you gave it."""
     with site.database.write() as session:
-        document = corpus.with_id(session, asked.project, halver_id)
+        document = lookup.with_id(session, asked.project, halver_id)
         answers.give(session, asked, user, Given(document.position, Kind.SKIP))
 
 
@@ -127,7 +131,7 @@ def skip(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _Docume
 def unsure(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _DocumentId) -> None:
     """Leaves the document to a lead. It replaces any label that you gave it."""
     with site.database.write() as session:
-        document = corpus.with_id(session, asked.project, halver_id)
+        document = lookup.with_id(session, asked.project, halver_id)
         answers.give(session, asked, user, Given(document.position, Kind.UNSURE))
 
 

@@ -8,13 +8,13 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from halver.errors import ConflictError, NotFoundError, UserError
-from halver.exchange.options import ReadOptions
-from halver.labelling.importing import intake, uploads
-from halver.labelling.importing.file_preview import Preview
-from halver.labelling.importing.opened import naming
-from halver.labelling.importing.plan import FilePlan, KnownIds, LabelPlan, Plan
-from halver.labelling.importing.previews import Previews
-from halver.labelling.questions import QuestionSettings
+from halver.formats.options import ReadOptions
+from halver.importing import intake, uploads
+from halver.importing.file_preview import Preview
+from halver.importing.opened import naming
+from halver.importing.plan import FilePlan, ImportPlan, KnownIds, LabelPlan
+from halver.importing.previews import Previews
+from halver.projects.questions import QuestionSettings
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
 from halver.web import uploaded
@@ -37,7 +37,7 @@ class Upload(BaseModel):
     files: list[Preview] = Field(description="How each file reads, until the import starts.")
 
 
-class Columns(BaseModel):
+class ChosenColumns(BaseModel):
     """What is left out is guessed, except for `label`."""
 
     model_config = ConfigDict(extra="forbid")
@@ -58,8 +58,8 @@ class Choices(BaseModel):
 
     project: str = Field(default="", description="The name, for a new project.")
     question: QuestionSettings | None = Field(default=None, description="For a new project.")
-    columns: Columns | list[Columns] = Field(
-        default=Columns(), description="For every file, or a list with an entry for each."
+    columns: ChosenColumns | list[ChosenColumns] = Field(
+        default=ChosenColumns(), description="For every file, or a list with an entry for each."
     )
     labels: LabelPlan = LabelPlan()
 
@@ -113,14 +113,16 @@ def start_import(site: ThisSite, user: Caller, import_id: str, choices: Choices)
     upload = _owned(site, user, import_id)
     if upload.state is ImportState.PREVIEW:
         files = _file_plans(Previews(site.workspace, upload).all(), choices.columns)
-        plan = Plan(files=files, labels=choices.labels)
+        plan = ImportPlan(files=files, labels=choices.labels)
         upload = intake.begin(
             site.workspace, user, import_id, plan, choices.project, choices.question
         )
     return _described(site, upload)
 
 
-def _file_plans(previews: list[Preview], given: Columns | list[Columns]) -> list[FilePlan]:
+def _file_plans(
+    previews: list[Preview], given: ChosenColumns | list[ChosenColumns]
+) -> list[FilePlan]:
     each = given if isinstance(given, list) else [given] * len(previews)
     if len(each) != len(previews):
         raise UserError(f"`columns` needs an entry for each of the {len(previews)} files.")

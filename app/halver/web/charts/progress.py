@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from halver.labelling import chart_data
-from halver.labelling.workspace import Workspace
+from halver.results import chart_data
 from halver.store.projects import Question
 from halver.web.charts.drawing import Chart, Palette
+from halver.workspace import Workspace
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from halver.labelling import chart_data
-from halver.labelling.audits import sample
-from halver.labelling.audits.findings import Evidence
-from halver.labelling.targets import FIND_ALL
-from halver.labelling.workspace import Workspace
+from halver.results import chart_data
+from halver.results.audits import sample
+from halver.results.audits.findings import Evidence
+from halver.results.targets import FIND_ALL
 from halver.store.classes import YES
 from halver.store.projects import Question
 from halver.web.charts.drawing import Chart, Palette
+from halver.workspace import Workspace
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,9 +8,10 @@ from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from halver.accounts import access, credentials
+from halver.accounts.credentials import SignedIn
 from halver.errors import ForbiddenError
-from halver.labelling import access, credentials, questions
-from halver.labelling.credentials import SignedIn
+from halver.projects import questions
 from halver.store.people import CredentialKind, User
 from halver.store.projects import Project, Question, Role
 from halver.web.errors import SignedOutError

@@ -1,0 +1,1 @@
+"""Users, how they sign in, and who may work in which project."""

@@ -1,0 +1,1 @@
+"""People's answers, and the labels that they come to."""

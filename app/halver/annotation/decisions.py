@@ -1,0 +1,69 @@
+"""A lead's decisions, which settle a document whatever people have answered."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from halver.annotation import labels
+from halver.errors import NotFoundError, UserError
+from halver.store import direct
+from halver.store.answers import Answer, Kind, LabelRow, Origin
+from halver.store.people import User
+from halver.store.projects import Question, Role
+
+
+class Decision(NamedTuple):
+    id: int
+    value: str
+    user_id: int | None
+    """None where a corrected file was imported by the command."""
+    user_name: str | None
+
+
+_STANDING = (
+    select(LabelRow.position, Answer.id, Answer.value, Answer.user_id, User.name)
+    .join_from(LabelRow, Answer, Answer.id == LabelRow.decision_id)
+    .outerjoin(User)
+    .where(LabelRow.question_id == bindparam("question"))
+    .where(LabelRow.position.in_(bindparam("positions", expanding=True)))
+)
+
+
+def standing(
+    session: Session, question: Question, positions: Collection[int]
+) -> dict[int, Decision]:
+    rows = direct.run(session, _STANDING, question=question.id, positions=list(positions))
+    return {position: Decision(*rest) for position, *rest in rows}
+
+
+def own(session: Session, question: Question, lead: User, position: int) -> Decision | None:
+    decision = standing(session, question, [position]).get(position)
+    return decision if decision and decision.user_id == lead.id else None
+
+
+def decide(
+    session: Session,
+    question: Question,
+    lead: User,
+    position: int,
+    value: str,
+    seen: int | None = None,
+) -> bool:
+    """False, and nothing changes, if another decision has come since the one with the id `seen`."""
+    revision = labels.lock(session, question)
+    if value not in question.classes.names:
+        raise UserError("The decision must be one of the question's classes.")
+    if not 0 <= position < question.project.document_count:
+        raise NotFoundError("There is no such document.")
+    if earlier := standing(session, question, [position]).get(position):
+        if earlier.value == value:
+            return True
+        if seen not in (None, earlier.id):
+            return False
+    decision = Answer(question_id=question.id, position=position, user_id=lead.id, value=value)
+    decision.kind, decision.origin, decision.role = Kind.DECISION, Origin.SECOND_OPINION, Role.LEAD
+    session.add(decision)
+    labels.settle(session, question, revision, [position])
+    return True

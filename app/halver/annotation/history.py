@@ -1,0 +1,88 @@
+"""One person's standing answers, with the decisions that overrule them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import and_, bindparam, case, select
+from sqlalchemy.orm import Session
+
+from halver.annotation import decisions
+from halver.annotation.decisions import Decision
+from halver.store.answers import Kind, LabelRow, Vote
+from halver.store.documents import Document
+from halver.store.people import User
+from halver.store.projects import Question
+
+
+class Entry(NamedTuple):
+    document: Document
+    vote: Vote | None
+    decision: Decision | None = None
+
+    def last_act(self, user: User) -> int:
+        """The id of the user's latest answer or decision here, or 0."""
+        decided = self.decision.id if self.decision and self.decision.user_id == user.id else 0
+        return max(self.vote.answer_id if self.vote else 0, decided)
+
+
+IS_DECIDED = and_(
+    LabelRow.question_id == Vote.question_id,
+    LabelRow.position == Vote.position,
+    LabelRow.decision_id.is_not(None),
+    Vote.kind != Kind.SKIP,
+)
+"""Joins an answer to its label, where a decision takes its place in the history and the counts."""
+
+_IS_ITS_DOCUMENT = and_(
+    Document.project_id == bindparam("project"), Document.position == Vote.position
+)
+_LATEST = (
+    select(Document, Vote, LabelRow.decision_id)
+    .join_from(Vote, Document, _IS_ITS_DOCUMENT)
+    .outerjoin(LabelRow, IS_DECIDED)
+    .where(Vote.question_id == bindparam("question"), Vote.user_id == bindparam("user"))
+    .order_by(Vote.answer_id.desc())
+    .limit(bindparam("count"))
+)
+_VOTES = select(Vote).where(
+    Vote.question_id == bindparam("question"),
+    Vote.user_id == bindparam("user"),
+    Vote.position.in_(bindparam("positions", expanding=True)),
+)
+
+
+def latest(
+    session: Session,
+    question: Question,
+    user: User,
+    count: int,
+    before: int | None = None,
+    kind: Kind | None = None,
+    value: str | None = None,
+) -> list[Entry]:
+    """Newest first, from before the answer with the given id."""
+    query, is_undecided = _LATEST, LabelRow.decision_id.is_(None)
+    if before is not None:
+        query = query.where(Vote.answer_id < before)
+    if value is not None:
+        query = query.where(case((is_undecided, Vote.value), else_=LabelRow.value) == value)
+    elif kind is not None:
+        query = query.where(Vote.kind == kind, is_undecided)
+    whose = {"project": question.project_id, "question": question.id, "user": user.id}
+    rows = session.execute(query, whose | {"count": count}).all()
+    positions = [vote.position for _, vote, decision_id in rows if decision_id]
+    decided = decisions.standing(session, question, positions) if positions else {}
+    return [Entry(document, vote, decided.get(vote.position)) for document, vote, _ in rows]
+
+
+def entries(
+    session: Session, question: Question, user: User, found: Sequence[Document], is_lead: bool
+) -> list[Entry]:
+    """One page of documents. An annotator learns of a decision only once they have answered."""
+    positions = [document.position for document in found]
+    where = {"question": question.id, "user": user.id, "positions": positions}
+    votes = {vote.position: vote for vote in session.scalars(_VOTES, where)}
+    if not is_lead:
+        positions = [position for position, vote in votes.items() if vote.kind is not Kind.SKIP]
+    decided = decisions.standing(session, question, positions) if positions else {}
+    return [Entry(each, votes.get(each.position), decided.get(each.position)) for each in found]

@@ -1,0 +1,116 @@
+"""What the answers on a document come to."""
+
+import zlib
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
+
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.orm import Session
+from sqlalchemy.orm.attributes import set_committed_value
+
+from halver.annotation.resolution import LoggedAnswer, Resolution, resolve
+from halver.store import direct
+from halver.store.answers import Answer, LabelRow, LabelState, Vote
+from halver.store.projects import Question
+
+ANSWERED = select(LabelRow.state).where(
+    LabelRow.question_id == bindparam("question"), LabelRow.state != LabelState.OPEN
+)
+_READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap")
+_RAISE_REVISION = (
+    update(Question)
+    .where(Question.id == bindparam("question"))
+    .values(revision=Question.revision + 1)
+    .returning(Question.revision, *(getattr(Question, name) for name in _READ_AT_LOCK))
+)
+_LOGS = (
+    select(
+        *(getattr(Answer, name) for name in LoggedAnswer._fields[:-1]),
+        Vote.answer_id.is_not(None),
+        *(getattr(LabelRow, name) for name in Resolution._fields),
+    )
+    .outerjoin_from(Answer, Vote)
+    .outerjoin(
+        LabelRow,
+        (LabelRow.question_id == Answer.question_id) & (LabelRow.position == Answer.position),
+    )
+    .where(Answer.question_id == bindparam("question"))
+    .where(Answer.position.in_(bindparam("positions", expanding=True)))
+    .order_by(Answer.position, Answer.id)
+)
+_ADD_LABEL = insert(LabelRow)
+_CHANGE_LABEL = update(LabelRow).filter_by(
+    question_id=bindparam("question"), position=bindparam("at")
+)
+
+
+def lock(session: Session, question: Question) -> int:
+    """Wait for the question's other writers, in any process, and give this change's revision.
+
+    The settings that an answer depends on are read again, since they may have changed meanwhile.
+    """
+    revision, *settings = direct.run(session, _RAISE_REVISION, question=question.id).one()
+    for name, value in zip(_READ_AT_LOCK, settings, strict=True):
+        set_committed_value(question, name, value)
+    return int(revision)
+
+
+def settle(session: Session, question: Question, revision: int, positions: Sequence[int]) -> None:
+    """Work out these documents' labels again. Lock the question first."""
+    rows = direct.run(session, _LOGS, question=question.id, positions=positions).all()
+    width = len(LoggedAnswer._fields)
+    for position, group in groupby(rows, attrgetter("position")):
+        of_document = list(group)
+        log = [LoggedAnswer(*row[:width]) for row in of_document]
+        old = Resolution(*of_document[0][width:])
+        new = resolve(log, question.answers_needed if _lot(position) < question.overlap else 1)
+        if new == old:
+            continue
+        values = new._asdict()
+        if (new.state, new.value) != (old.state, old.value):
+            values["revision"] = revision
+        if old.state in (None, LabelState.OPEN):
+            values |= {"since": revision, "origin": log[-1].origin, "picked_at": log[-1].picked_at}
+        if old.state:
+            direct.run(session, _CHANGE_LABEL, question=question.id, at=position, **values)
+        else:
+            direct.run(session, _ADD_LABEL, question_id=question.id, position=position, **values)
+
+
+def _lot(position: int) -> float:
+    """Fixed for each document, so that a larger overlap keeps those of a smaller one."""
+    return zlib.crc32(b"%d" % (position * 2654435761)) / 2**32
+
+
+def shared_with_copies(
+    session: Session, question: Question, copies: dict[int, int]
+) -> dict[int, str]:
+    """Every settled row's value. A row without an answer of its own takes that of its copies."""
+    query = select(LabelRow.position, LabelRow.state, LabelRow.value).filter_by(
+        question_id=question.id
+    )
+    query = query.where(LabelRow.state != LabelState.OPEN).order_by(
+        LabelRow.since, LabelRow.position
+    )
+    own = {
+        position: value if state is LabelState.SETTLED else None
+        for position, state, value in session.execute(query)
+    }
+    of_group: dict[int, str | None] = {}
+    for position, value in own.items():
+        if position in copies:
+            of_group.setdefault(copies[position], value)
+    of_group |= own
+    shared = {copy: of_group.get(original) for copy, original in copies.items()}
+    return {
+        position: value
+        for position, value in (shared | of_group).items()
+        if value is not None and position < question.project.document_count
+    }
+
+
+def as_exported(session: Session, question: Question, copies: dict[int, int]) -> dict[int, str]:
+    classes = question.classes
+    shared = shared_with_copies(session, question, copies)
+    return {position: classes.exported(value) for position, value in shared.items()}

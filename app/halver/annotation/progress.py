@@ -1,0 +1,83 @@
+"""How far the work has come."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import Executable, bindparam, func, literal, null, select, union_all
+from sqlalchemy.orm import Session
+
+from halver.annotation.history import IS_DECIDED
+from halver.store import direct
+from halver.store.answers import Kind, LabelRow, LabelState, Vote
+from halver.store.people import User
+from halver.store.projects import Question
+
+_DECIDED = (
+    select(LabelRow.position)
+    .where(LabelRow.question_id == bindparam("question"), LabelRow.decision_id.is_not(None))
+    .correlate(None)
+)
+_IS_OWN = (Vote.question_id == bindparam("question")) & (Vote.user_id == bindparam("user"))
+# Counted from an index, and then corrected for the few that a lead has decided.
+_OWN: Executable = union_all(
+    select(Vote.kind, Vote.value, null(), func.count())
+    .where(_IS_OWN)
+    .group_by(Vote.kind, Vote.value),
+    select(Vote.kind, Vote.value, LabelRow.value, literal(1))
+    .join_from(LabelRow, Vote, IS_DECIDED)
+    .where(_IS_OWN, LabelRow.position.in_(_DECIDED)),
+)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Documents with answers of their own, whoever gave them."""
+
+    by_value: Counter[str]
+    """Those that are settled."""
+    by_state: Counter[LabelState]
+    trained_classes: set[str]
+
+    @property
+    def total(self) -> int:
+        return self.by_value.total()
+
+    @property
+    def has_model(self) -> bool:
+        return len(self.trained_classes) >= 2
+
+
+@dataclass(frozen=True)
+class OwnTally:
+    by_value: Counter[str]
+    by_kind: Counter[Kind]
+
+    @property
+    def total(self) -> int:
+        return self.by_value.total()
+
+
+def tally(session: Session, question: Question) -> Tally:
+    query = select(LabelRow.state, LabelRow.value, func.count()).filter_by(question_id=question.id)
+    found = Tally(Counter(), Counter(), set())
+    for state, value, count in session.execute(query.group_by(LabelRow.state, LabelRow.value)):
+        found.by_state[state] += count
+        if value is not None:
+            found.trained_classes.add(value)
+            found.by_value[value] += count if state is LabelState.SETTLED else 0
+    return found
+
+
+def own_tally(session: Session, question: Question, user: User) -> OwnTally:
+    """As the user's history shows them: a decision counts in place of their answer."""
+    found = OwnTally(Counter(), Counter())
+    rows = direct.run(session, _OWN, question=question.id, user=user.id)
+    for kind, value, decided, count in rows:
+        if decided:
+            found.by_kind.update({kind: -1})
+            found.by_value.update({value: -1} if value else {})
+            kind, value = Kind.LABEL, decided
+        found.by_kind[kind] += count
+        if value is not None:
+            found.by_value[value] += count
+    return found

@@ -1,0 +1,124 @@
+"""What an archive's rows must meet beyond their types. Anyone may have written the file."""
+
+import json
+
+from halver.archives import tables
+from halver.archives.audit_validation import AuditValidator
+from halver.archives.values import Row, require
+from halver.errors import UserError
+from halver.importing.first_pass import is_usable_id
+from halver.learning.goals import DEFAULT_GOAL, GOALS
+from halver.learning.stopping.recall import TRUSTS
+from halver.learning.strategies import STRATEGIES
+from halver.projects import questions
+from halver.results.stopping.pick_history import PickConditions
+from halver.results.targets import TargetSettings
+from halver.store import filters
+from halver.store.answers import Kind, LabelState
+from halver.store.classes import Classes
+
+
+class ArchiveValidator:
+    """Sees the rows in order, with the archive's own ids. Raises `ValueError`."""
+
+    def __init__(self, project: Row, version: int) -> None:
+        self._version = version
+        self._size, self._columns = project["document_count"], project["columns"]
+        self._shown = project["shown_columns"]
+        self._questions: dict[int, tuple[Classes, int]] = {}
+        self._export_columns = {questions.ID_COLUMN}
+        self._documents = self._in_files = 0
+        self._audits = AuditValidator(self._size)
+
+    def check(self, table_name: str, row: Row) -> None:
+        for name, value in row.items():
+            if name.endswith("position") and isinstance(value, int):
+                require(0 <= value < self._size, "there is no such document")
+        match table_name:
+            case "documents":
+                require(row["position"] == self._documents, "it is out of order")
+                require(is_usable_id(row["halver_id"]), "its id cannot be used")
+                self._documents += 1
+            case "source_files":
+                require(row["position"] == self._in_files and row["size"] > 0, "it leaves a gap")
+                self._in_files += row["size"]
+            case "imports":
+                require(row["state"] in tables.ENDED, "the import has not ended")
+            case "questions":
+                self._question(row)
+            case "answers" | "votes" | "labels":
+                self._answer(row)
+            case "targets":
+                TargetSettings(threshold=row["threshold"], recall=row["recall"])
+                require(row["trust"] in TRUSTS, "its trust is unknown")
+            case "audits":
+                self._audits.audit(row, self._classes_of(row))
+            case "audit_draws":
+                self._audits.draw(row)
+            case "reading_starts":
+                self._classes_of(row)
+                self._pick_conditions(row["conditions"])
+
+    def is_whole(self) -> bool:
+        has_rows = 0 < self._size == self._documents == self._in_files
+        columns = set(self._columns)
+        has_columns = len(columns) == len(self._columns) and set(self._shown) <= columns
+        return has_rows and has_columns and bool(self._questions) and self._audits.are_whole()
+
+    def _question(self, row: Row) -> None:
+        names, columns = row["class_names"], questions.export_columns(row["key"])
+        require(row["key"].replace("-", "_").replace("_", "a").isalnum(), "its key is not valid")
+        require(self._export_columns.isdisjoint(columns), "its key is taken")
+        require(row["goal"] in GOALS, "its goal is unknown")
+        require(row["strategy"] in STRATEGIES, "its strategy is unknown")
+        most = questions.MOST_CLASSES if row["goal"] == DEFAULT_GOAL else 2
+        require(2 <= len(set(names)) == len(names) <= most, "its classes are not valid")
+        classes = Classes(names, row["class_values"])
+        numbers = [int(value) for value in classes.names]
+        in_range = range(row["next_class_value"] or len(names))
+        require(
+            [str(number) for number in numbers if number in in_range] == list(classes.names)
+            and len(classes) == len(names)
+            and (numbers == [1, 0] or not classes.are_two),
+            "its classes' values are not valid",
+        )
+        questions.QuestionSettings(answers_needed=row["answers_needed"], overlap=row["overlap"])
+        row["row_filter"] = self._filter(row["row_filter"])
+        self._export_columns.update(columns)
+        self._questions[row["id"]] = classes, row["revision"]
+
+    def _pick_conditions(self, text: str) -> None:
+        given = json.loads(text)
+        if self._version == 1:  # a list, which is rewritten once it is in the database
+            require(isinstance(given, list) and len(given) == 5, "its conditions are not valid")
+            given = dict(
+                zip(("document_count", "row_filter", "goal", "class_count"), given, strict=False)
+            )
+        conditions = PickConditions.model_validate(given)
+        require(conditions.strategy in (None, *STRATEGIES), "its strategy is unknown")
+        require(conditions.trust in (None, *TRUSTS), "its trust is unknown")
+        require(
+            self._filter(conditions.row_filter) == conditions.row_filter, "its filter is not valid"
+        )
+
+    def _filter(self, conditions: filters.Conditions) -> list[dict[str, str]]:
+        try:
+            return filters.checked(conditions, self._columns)
+        except UserError:
+            raise ValueError("its filter is not valid") from None
+
+    def _answer(self, row: Row) -> None:
+        classes = self._classes_of(row)
+        has_class = row.get("kind") in (Kind.LABEL, Kind.DECISION) or row.get("state") in (
+            LabelState.SETTLED,
+            LabelState.WAITING,
+        )
+        is_known = row["value"] in classes.names or (row["value"] is None and not has_class)
+        require(is_known, "there is no such class")
+
+    def _classes_of(self, row: Row) -> Classes:
+        """Those of the row's question, which it must not be ahead of."""
+        require(row["question_id"] in self._questions, "its question is missing")
+        classes, revision = self._questions[row["question_id"]]
+        require(row.get("revision", 0) <= revision, "it is newer than its question")
+        return classes

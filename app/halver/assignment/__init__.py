@@ -1,0 +1,1 @@
+"""Which document and which questions each person is asked next."""

@@ -1,0 +1,148 @@
+"""Gives each person their next document."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from sqlalchemy import Executable, bindparam, select
+from sqlalchemy.orm import Session
+
+from halver.annotation import labels, reservations
+from halver.annotation.reservations import Hold
+from halver.documents import lookup
+from halver.results.audits import sample
+from halver.results.stopping import pick_history, stopping_rules
+from halver.selection.question_model import QuestionModel
+from halver.store import direct
+from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
+from halver.store.documents import Document
+from halver.store.people import User
+from halver.store.projects import Question
+from halver.workspace import Workspace
+
+_VOTED = select(Vote.position).filter_by(
+    question_id=bindparam("question"), user_id=bindparam("user")
+)
+_SKIPPED = _VOTED.filter_by(kind=Kind.SKIP)
+_WAITING = (
+    select(LabelRow.position)
+    .filter_by(question_id=bindparam("question"), state=LabelState.WAITING)
+    .where(~_VOTED.where(Vote.position == LabelRow.position).exists())
+    .order_by(LabelRow.since)
+    .limit(bindparam("most"))
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    document: Document
+    origin: Origin
+    labels_used: int
+    advice: stopping_rules.StopAdvice
+
+    @property
+    def may_stop(self) -> bool:
+        return self.advice.may_stop
+
+
+class NoTask(Enum):
+    FINISHED = auto()
+    HELD_BY_OTHERS = auto()
+    PREPARING = auto()
+
+
+class _Offer(NamedTuple):
+    position: int
+    origin: Origin
+    labels_used: int
+
+
+def next_task(workspace: Workspace, question: Question, user: User) -> Task | NoTask:
+    if not question.project.document_count:
+        return NoTask.PREPARING
+    database = workspace.database
+    lost: list[int] = []
+    while True:
+        with database.read() as session, workspace.selection.picker(session, question) as model:
+            turn = _Turn(session, question, user, model, lost)
+            if task := turn.already_reserved():
+                return task
+            offer = turn.second_opinion() or turn.audit_document() or turn.model_pick()
+            if offer is None:
+                return turn.why_nothing()
+            session.close()
+            with database.write_unsynced() as writing:  # a reservation need not outlast a crash
+                if task := turn.reserve(writing, offer):
+                    return task
+        lost.append(offer.position)  # another process was quicker
+
+
+class _Turn:
+    """What one user could be asked now."""
+
+    def __init__(
+        self,
+        session: Session,
+        question: Question,
+        user: User,
+        model: QuestionModel,
+        lost: list[int],
+    ) -> None:
+        self._session, self._question, self._user, self._model = session, question, user, model
+        held = reservations.live(session, question)
+        self._reserved = next((each for each in held if each.user_id == user.id), None)
+        self._pending = [each.position for each in held if each is not self._reserved]
+        self._lost = lost
+        self._skipped = [*self._positions(_SKIPPED), *lost]
+        self._advice = stopping_rules.advise(session, question, model, self._skipped)
+
+    def already_reserved(self) -> Task | None:
+        held, session = self._reserved, self._session
+        if held and reservations.needs_answer(session, self._question, held.position):
+            return self._task(session, held)
+        return None
+
+    def second_opinion(self) -> _Offer | None:
+        taken = {*self._pending, *self._lost}
+        free = (position for position in self._waiting(len(taken) + 1) if position not in taken)
+        return self._offer(next(free, None), Origin.SECOND_OPINION)
+
+    def audit_document(self) -> _Offer | None:
+        avoid = {*self._skipped, *self._pending}
+        position = sample.next_to_ask(self._session, self._question, self._model, avoid)
+        return self._offer(position, Origin.AUDITED)
+
+    def model_pick(self) -> _Offer | None:
+        chosen = self._advice.pick(self._model, self._question, self._skipped, self._pending)
+        return _Offer(chosen.position, Origin.PICKED, chosen.labels_used) if chosen else None
+
+    def why_nothing(self) -> NoTask:
+        if self._model.corpus.version != self._question.project.corpus_version:
+            return NoTask.PREPARING
+        is_pending = self._pending and self._model.pick(self._question, self._skipped)
+        is_held = is_pending or self._lost or self._waiting(1)
+        return NoTask.HELD_BY_OTHERS if is_held else NoTask.FINISHED
+
+    def reserve(self, session: Session, offer: _Offer) -> Task | None:
+        revision = labels.lock(session, self._question)
+        if offer.origin is Origin.PICKED:
+            pick_history.extend(session, self._question, self._advice.conditions, revision)
+        if self._reserved:
+            reservations.release(session, self._question, self._user)
+        won = reservations.reserve(session, self._question, self._user, *offer, revision)
+        return won and self._task(session, won)
+
+    def _task(self, session: Session, hold: Hold) -> Task:
+        document = lookup.at(session, self._question.project, hold.position)
+        return Task(document, hold.origin, hold.labels_used, self._advice)
+
+    def _offer(self, position: int | None, origin: Origin) -> _Offer | None:
+        return None if position is None else _Offer(position, origin, len(self._model.training))
+
+    def _waiting(self, most: int) -> list[int]:
+        """Documents that need another opinion and lack this user's, oldest first."""
+        return self._positions(_WAITING, most=most) if self._question.answers_needed > 1 else []
+
+    def _positions(self, query: Executable, **more: int) -> list[int]:
+        whose = {"question": self._question.id, "user": self._user.id}
+        return list(direct.run(self._session, query, **whose, **more).scalars())

@@ -1,0 +1,1 @@
+"""Deleting projects, and freeing what nothing needs any more."""

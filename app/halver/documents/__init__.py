@@ -1,0 +1,1 @@
+"""Finding, filtering and deduplicating a project's documents."""

@@ -1,0 +1,127 @@
+"""Which rows count as one document: those that show the same, and references that were merged."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func, null, select, update
+from sqlalchemy.orm import Session
+
+from halver.annotation import labels
+from halver.errors import ConflictError
+from halver.formats.table import cell_text
+from halver.projects import projects, questions
+from halver.store import documents, filters
+from halver.store.documents import Document
+from halver.store.projects import Project
+from halver.store.sources import Merge, MergeState
+from halver.workspace import Workspace
+
+Pair = tuple[int, int]
+
+
+class LabelsAtStakeError(ConflictError):
+    """Rows would lose the label that they have through a copy, and the lead has not agreed."""
+
+
+@dataclass(frozen=True)
+class Regrouping:
+    originals: dict[int, int | None]
+    """The rows whose original changes."""
+    lost_labels: int
+    """How many rows lose or change a label that they had through a copy."""
+
+    def apply(self, session: Session, project: Project) -> None:
+        documents.set_originals(session, project, self.originals)
+        this = update(Project).filter_by(id=project.id)
+        session.execute(this.values(copies_revision=Project.copies_revision + 1))
+
+
+def merged_pairs(session: Session, project: Project) -> dict[int, int]:
+    query = select(Merge.position, Merge.earlier_position).filter_by(project_id=project.id)
+    return dict(session.execute(query.filter_by(state=MergeState.MERGED)).all())
+
+
+def work_out(
+    session: Session,
+    project: Project,
+    shown: Sequence[str] | None = None,
+    merged: Mapping[int, int] | None = None,
+) -> dict[int, int]:
+    """Each copy with its original, as things are or with other shown columns or merges."""
+    exact = dict(_exact(session, project, project.shown_columns if shown is None else shown))
+    pairs = merged_pairs(session, project) if merged is None else merged
+    joined = [(exact.get(one, one), exact.get(other, other)) for one, other in pairs.items()]
+    heads = _heads(joined, _fullness(session, project, joined))
+    return {copy: heads.get(original, original) for copy, original in exact.items()} | heads
+
+
+def regroup(session: Session, project: Project, after: dict[int, int]) -> Regrouping:
+    """What it would take for the copies to be these."""
+    before = documents.copies(session, project)
+    lost: set[int] = set()
+    for question in questions.of_project(session, project):
+        kept = labels.shared_with_copies(session, question, after)
+        had = labels.shared_with_copies(session, question, before)
+        lost.update(position for position, value in had.items() if kept.get(position) != value)
+    changed = sorted(p for p in {*before, *after} if before.get(p) != after.get(p))
+    return Regrouping({position: after.get(position) for position in changed}, len(lost))
+
+
+def show_columns(
+    workspace: Workspace, project_id: int, columns: Sequence[str], may_lose_labels: bool = False
+) -> int:
+    """Choose what annotators see beside the text. Gives how many rows lost a label by it."""
+    with projects.unchanging(workspace, project_id) as project:
+        shown = list(dict.fromkeys(filters.known_column(c, project.columns) for c in columns))
+        with workspace.database.read() as session:
+            change = regroup(session, project, work_out(session, project, shown=shown))
+        if change.lost_labels and not may_lose_labels:
+            raise LabelsAtStakeError(
+                f"Rows that have their label through a copy would lose it: {change.lost_labels:,}. "
+                "With these columns they have other copies or none, so they need a new answer."
+            )
+        with workspace.database.write() as session:
+            change.apply(session, project)
+            session.get_one(Project, project_id).shown_columns = shown
+    return change.lost_labels
+
+
+def _exact(session: Session, project: Project, shown: Sequence[str]) -> Iterator[Pair]:
+    repeated = select(Document.fingerprint).filter_by(project_id=project.id)
+    repeated = repeated.group_by(Document.fingerprint).having(func.count(Document.fingerprint) > 1)
+    query = select(Document.position, Document.fingerprint, Document.cells if shown else null())
+    query = query.where(Document.project_id == project.id, Document.fingerprint.in_(repeated))
+    firsts: dict[bytes | None, int] = {}
+    rows = session.execute(query.order_by(Document.position).execution_options(yield_per=500))
+    for position, key, cells in rows:
+        if cells is not None and key:
+            beside = json.dumps([cell_text(cells.get(column)) for column in shown])
+            key = hashlib.blake2b(key + beside.encode(), digest_size=16).digest()
+        if (first := firsts.setdefault(key, position)) != position:
+            yield position, first
+
+
+def _fullness(session: Session, project: Project, pairs: Sequence[Pair]) -> Callable[[int], Pair]:
+    """People read the fullest of merged references, since one may lack its abstract."""
+    query = select(Document.position, func.length(Document.text)).filter_by(project_id=project.id)
+    lengths = {
+        position: length
+        for batch in documents.batches({position for pair in pairs for position in pair})
+        for position, length in session.execute(query.where(Document.position.in_(batch)))
+    }
+    return lambda position: (lengths[position], -position)
+
+
+def _heads(pairs: Sequence[Pair], rank: Callable[[int], Pair]) -> dict[int, int]:
+    """Each row that the pairs link to one of higher rank, with the highest."""
+    if not pairs:
+        return {}
+    from scipy.cluster.hierarchy import DisjointSet  # slow to load, and most projects merge nothing
+
+    groups = DisjointSet(position for pair in pairs for position in pair)
+    for pair in pairs:
+        groups.merge(*pair)
+    headed = ((max(group, key=rank), group) for group in groups.subsets())
+    return {position: head for head, group in headed for position in group - {head}}

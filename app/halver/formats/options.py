@@ -1,0 +1,69 @@
+"""What the user may say about a file, where Halver would otherwise guess."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from halver.errors import UserError
+from halver.formats.names import listing, quoted
+from halver.formats.table import storable
+
+# By name, because a form or a command line would lose a tab.
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "none": ""}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means guess. `header_line=0` means no header, and `separator=""` a single column.
+
+    Every field is plain JSON: `ReadOptions(**asdict(options)) == options`.
+    """
+
+    format: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header_line: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None and not _is_text_encoding(self.encoding):
+            raise UserError(
+                f'There is no encoding {quoted(self.encoding)}: name one such as "utf-8".'
+            )
+        if self.separator and not re.fullmatch(r'[^"\r\n\0\ud800-\udfff]', self.separator):
+            raise UserError(
+                f"{quoted(self.separator)} cannot be the separator: give one character other than "
+                f"a quote, or one of {listing([*SEPARATORS])}."
+            )
+        if self.header_line is not None and self.header_line < 0:
+            raise _not_a_line(str(self.header_line))
+
+    @classmethod
+    def from_form(cls, form: Mapping[str, str]) -> Self:
+        """Options from the values of `Guess`es. One that is missing or empty is left to guess."""
+        separator = form.get("separator") or None
+        line = form.get("header_line", "").strip()
+        if not re.fullmatch("[0-9]{0,9}", line):
+            raise _not_a_line(line)
+        return cls(
+            format=form.get("format", "").strip().lower() or None,
+            encoding=form.get("encoding", "").strip() or None,
+            separator=separator and SEPARATORS.get(separator.lower(), separator),
+            sheet=storable(form.get("sheet", "")) or None,
+            header_line=int(line) if line else None,
+        )
+
+
+def _not_a_line(text: str) -> UserError:
+    return UserError(f"{quoted(text)} cannot be the header's line: give its number, or 0 for none.")
+
+
+def _is_text_encoding(name: str) -> bool:
+    try:
+        "a".encode(name)
+        # Python also has codecs that rewrite text, and could make characters out of backslashes.
+        return not re.search("escape|idna|punycode|utf-7", codecs.lookup(name).name)
+    except (LookupError, ValueError):
+        return False

@@ -1,0 +1,88 @@
+"""Open an uploaded file, whatever its format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from halver.errors import UserError
+from halver.formats.citations.reader import open_citations
+from halver.formats.citations.styles import PUBMED, RIS, WEB_OF_SCIENCE, Style
+from halver.formats.delimited.reader import open_csv
+from halver.formats.encodings import encoding_guess, encoding_notes
+from halver.formats.json_files.lines_reader import is_jsonl, open_jsonl
+from halver.formats.json_files.reader import is_json, open_json
+from halver.formats.limits import check_size
+from halver.formats.names import listing, quoted
+from halver.formats.options import ReadOptions
+from halver.formats.packing import UNPACKING_ERRORS, is_zip, unpacked
+from halver.formats.plain.lines_reader import open_lines
+from halver.formats.plain.recognising import is_plain_text
+from halver.formats.plain.zip_reader import open_zip_of_texts
+from halver.formats.references import holds_references
+from halver.formats.source import Source
+from halver.formats.table import Guess, Table
+from halver.formats.unsupported import refuse_unsupported
+from halver.formats.workbook.reader import is_workbook, open_workbook
+
+
+@dataclass(frozen=True)
+class Reader:
+    title: str
+    recognises: Callable[[Source], bool]
+    open: Callable[[Source], Table]
+    reads_text: bool = True
+
+
+def _references(style: Style) -> Reader:
+    return Reader(
+        f"References ({style.name})", style.recognises, partial(open_citations, style=style)
+    )
+
+
+# The first match wins. CSV comes last, since it has no mark of its own.
+READERS = {
+    "workbook": Reader("An Excel or OpenDocument workbook", is_workbook, open_workbook, False),
+    "zip": Reader("A zip of text files, one document a file", is_zip, open_zip_of_texts, False),
+    "jsonl": Reader("JSON Lines", is_jsonl, open_jsonl),
+    "json": Reader("JSON", is_json, open_json),
+    "pubmed": _references(PUBMED),
+    "wos": _references(WEB_OF_SCIENCE),
+    "ris": _references(RIS),
+    "text": Reader("Plain text, one document a line", is_plain_text, open_lines),
+    "csv": Reader("A table (CSV)", lambda _: True, open_csv),
+}
+FORMATS = {name: reader.title for name, reader in reversed(READERS.items())}
+
+
+def open_table(path: Path, file_name: str, options: ReadOptions | None = None) -> Table:
+    """Check the whole file and find its columns. `file_name` is the user's name for it."""
+    try:
+        check_size(path.stat().st_size, unpacked=False)
+        table = _open(
+            unpacked(Source(lambda: path.open("rb"), file_name, options or ReadOptions()))
+        )
+    except UNPACKING_ERRORS as error:
+        raise UserError(
+            "The file cannot be unpacked, as it is damaged or cut short: save or download it again."
+        ) from error
+    except OSError as error:
+        raise UserError(f"The file cannot be opened: {str(error.strerror).lower()}.") from error
+    return replace(table, is_references=holds_references(table.columns))
+
+
+def _open(source: Source) -> Table:
+    name = source.options.format
+    if name is None:
+        name = next(name for name, reader in READERS.items() if reader.recognises(source))
+        if name in ("text", "csv"):
+            refuse_unsupported(source)
+    elif name not in READERS:
+        raise UserError(f"There is no format {quoted(name)}: choose from {listing([*FORMATS])}.")
+    table = replace(READERS[name].open(source), format=name)
+    if not READERS[name].reads_text:
+        return table
+    formats = [(choice, FORMATS[choice]) for choice in dict.fromkeys([name, "csv", "text"])]
+    guesses = [encoding_guess(source.encoding), Guess("format", "Format", name, formats)]
+    notes = [] if source.options.encoding else encoding_notes(source.encoding)
+    return replace(table, notes=notes + table.notes, guesses=guesses + table.guesses)

@@ -1,0 +1,67 @@
+"""Takes files in from a page or the API, and queues their import."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from halver.accounts import access
+from halver.formats.archive_manifest import refuse_archive
+from halver.formats.options import ReadOptions
+from halver.importing import existing_labels, uploads
+from halver.importing.opened import naming
+from halver.importing.plan import ImportPlan
+from halver.importing.previews import Previews
+from halver.processes import pool
+from halver.projects import projects
+from halver.projects.questions import QuestionSettings
+from halver.store.imports import Import, ImportState
+from halver.store.people import User
+from halver.store.projects import Project
+from halver.workspace import Workspace
+
+MOST_FILES = 100
+
+
+def receive(
+    workspace: Workspace,
+    user: User,
+    files: Sequence[tuple[str, BinaryIO]],
+    project: Project | None = None,
+    options: ReadOptions | None = None,
+) -> Import:
+    """Keep named files for their preview, unless one of them cannot be read."""
+    upload = uploads.new([name for name, _ in files], user)
+    upload.project_id = project.id if project else None
+    try:
+        for number, (name, content) in enumerate(files):
+            uploads.keep(workspace, upload, number, content)
+            with naming(name, len(files)):
+                pool.read(uploads.file_of(workspace, upload.id, number), refuse_archive)
+                Previews(workspace, upload).read(number, options or ReadOptions())
+        with workspace.database.write() as session:
+            session.add(upload)
+    except Exception:
+        uploads.discard(workspace, upload.id)
+        raise
+    return upload
+
+
+def begin(
+    workspace: Workspace,
+    user: User,
+    import_id: str,
+    plan: ImportPlan,
+    name: str = "",
+    question: QuestionSettings | None = None,
+) -> Import:
+    """`name` and `question` are for a new project, where the upload was not made for one."""
+    with workspace.database.write() as session:
+        upload = uploads.owned_by(session, user, import_id, for_update=True)
+        if upload.state is ImportState.PREVIEW:  # a double click starts one import
+            if upload.project_id is None:
+                access.require_creator(session, user)
+                project = projects.create(session, name, user, question)
+            else:
+                project = session.get_one(Project, upload.project_id)
+            plan = existing_labels.with_question(session, project, plan)
+            uploads.start(session, upload, project, plan)
+    return upload

@@ -1,0 +1,75 @@
+"""An upload's previews. Opening a file reads all of it, so what was found is kept beside it."""
+
+import json
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from halver.errors import NotFoundError
+from halver.formats.options import ReadOptions
+from halver.formats.readers import open_table
+from halver.importing import file_preview, own_exports, uploads
+from halver.importing.file_preview import Preview
+from halver.importing.label_values import FoundValues
+from halver.processes import pool
+from halver.store.base import random_name
+from halver.store.imports import Import
+from halver.store.projects import Project
+from halver.workspace import Workspace
+
+
+class Previews:
+    """Those of one upload's files, by their numbers."""
+
+    def __init__(self, workspace: Workspace, upload: Import) -> None:
+        self._workspace, self._upload = workspace, upload
+
+    def all(self) -> list[Preview]:
+        return [self.get(number) for number in range(len(self._upload.file_names))]
+
+    def get(self, number: int) -> Preview:
+        try:
+            return Preview.model_validate(json.loads(self._path(number).read_text()))
+        except FileNotFoundError:
+            raise NotFoundError(uploads.GONE) from None
+
+    def read(self, number: int, options: ReadOptions) -> Preview:
+        """Read the file anew. If that fails, its preview stays as it was."""
+        reader = partial(
+            file_preview.of_file, name=self._upload.file_names[number], options=options
+        )
+        preview = pool.read(self._file(number), reader)
+        with self._workspace.database.read() as session:
+            if project := session.get(Project, self._upload.project_id or 0):
+                preview.chosen = own_exports.with_project_text(
+                    session, project, preview.columns, preview.chosen
+                )
+        self._save(number, preview)
+        return preview
+
+    def label_counts(self, number: int, column: str) -> Counter[str]:
+        preview = self.get(number)
+        if column not in preview.label_counts:
+            reader = partial(_label_counts, preview=preview, column=column)
+            preview.label_counts[column] = pool.read(self._file(number), reader)
+            if self.get(number).options == preview.options:
+                self._save(number, preview)
+        return Counter(preview.label_counts[column])
+
+    def _file(self, number: int) -> Path:
+        return uploads.file_of(self._workspace, self._upload.id, number)
+
+    def _save(self, number: int, preview: Preview) -> None:
+        unfinished = self._path(number).with_name(random_name())
+        unfinished.write_text(json.dumps(preview.model_dump()))
+        unfinished.replace(self._path(number))
+
+    def _path(self, number: int) -> Path:
+        return uploads.folder_of(self._workspace, self._upload.id) / f"preview-{number}.json"
+
+
+def _label_counts(path: Path, preview: Preview, column: str) -> Counter[str]:
+    found = FoundValues()
+    for row in open_table(path, preview.name, preview.options).rows():
+        found.read(row, column, preview.name)
+    return found.counts

@@ -1,1 +1,0 @@
-"""Use cases, shared by the pages, the API and the commands."""

@@ -1,0 +1,131 @@
+"""A project's questions and their settings."""
+
+import re
+from collections.abc import Sequence
+
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from halver import typed_text
+from halver.annotation import labels
+from halver.errors import ConflictError, NotFoundError, UserError
+from halver.formats.labels import yes_or_no
+from halver.learning.goals import DEFAULT_GOAL, GOALS
+from halver.learning.strategies import STRATEGIES
+from halver.projects import class_changes
+from halver.store import documents
+from halver.store.answers import Vote
+from halver.store.classes import YES_AND_NO
+from halver.store.projects import Project, Question
+
+FIRST_KEY = "label"
+ID_COLUMN = "halver_id"
+MOST_CLASSES = class_changes.MOST_CLASSES
+
+_KEY = re.compile(r"\w[\w-]{0,63}")
+_WITH_KEY = select(Question).filter_by(project_id=bindparam("project"), key=bindparam("key"))
+
+
+class QuestionSettings(BaseModel):
+    """What is left out stays as it is, or gets its default in a new question."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    prompt: str | None = Field(default=None, description="The question as people are asked it.")
+    keywords: str | None = Field(
+        default=None, description="Rank the first documents, in the prompt's place."
+    )
+    guidelines: str | None = Field(default=None, description="Markdown, shown beside the document.")
+    classes: list[str] | None = Field(
+        default=None, description="Their names. Of two, the first is 1."
+    )
+    goal: str | None = Field(default=None, description=f"One of {', '.join(GOALS)}.")
+    strategy: str | None = Field(default=None, description=f"One of {', '.join(STRATEGIES)}.")
+    answers_needed: int | None = Field(
+        default=None, ge=1, le=20, description="From different people."
+    )
+    overlap: float | None = Field(
+        default=None, ge=0, le=1, description="The share that needs that many."
+    )
+
+
+def export_columns(key: str) -> list[str]:
+    """The people's label, then the model's verdict and score."""
+    return [key, f"{key}_predicted", f"{key}_score"]
+
+
+def create(
+    session: Session, project: Project, key: str, settings: QuestionSettings | None = None
+) -> Question:
+    if not _KEY.fullmatch(key):
+        raise UserError("A question's key is up to 64 letters, digits, hyphens and underscores.")
+    session.refresh(project, with_for_update={"key_share": True})
+    taken = {ID_COLUMN}.union(*(export_columns(q.key) for q in of_project(session, project)))
+    if clash := taken.intersection(export_columns(key)):
+        raise ConflictError(f"This project's export already has a column “{min(clash)}”.")
+    question = Question(project=project, key=key, goal=DEFAULT_GOAL)
+    question.strategy = GOALS[DEFAULT_GOAL].default_strategy
+    session.add(question)
+    session.flush()
+    settings = settings or QuestionSettings()
+    if [yes_or_no(name) for name in settings.classes or []] == ["0", "1"]:
+        # The first of two classes is the + and is exported as 1, so it must not be the "no".
+        settings = settings.model_copy(update={"classes": (settings.classes or [])[::-1]})
+    configure(session, question, settings)
+    return question
+
+
+def locked(session: Session, question: Question) -> Question:
+    """As it stands, and as nobody else can change it until this transaction ends."""
+    labels.lock(session, question)
+    return session.get_one(Question, question.id, populate_existing=True)
+
+
+def configure(session: Session, question: Question, settings: QuestionSettings) -> None:
+    """`question` must belong to this session."""
+    revision = labels.lock(session, question)
+    session.refresh(question)
+    for field, what, limit in [
+        ("prompt", "The question", 500),
+        ("keywords", "The keywords", 500),
+        ("guidelines", "The guidelines", 50_000),
+    ]:
+        if (text := getattr(settings, field)) is not None:
+            setattr(question, field, typed_text.free_text(text, what, limit))
+    if settings.goal not in (None, question.goal):
+        question.goal = _one_of(settings.goal, list(GOALS), "goal")
+        question.strategy = GOALS[question.goal].default_strategy
+    if settings.strategy is not None:
+        question.strategy = _one_of(settings.strategy, list(STRATEGIES), "strategy")
+    if settings.classes is not None:
+        wanted = class_changes.from_names(question.classes, settings.classes or YES_AND_NO)
+        class_changes.change(session, question, wanted)
+    if question.goal != DEFAULT_GOAL and not question.classes.are_two:
+        raise UserError("Finding every match needs a question with two classes.")
+
+    before = question.answers_needed, question.overlap
+    question.answers_needed = settings.answers_needed or question.answers_needed
+    question.overlap = question.overlap if settings.overlap is None else settings.overlap
+    if (question.answers_needed, question.overlap) != before:
+        voted = select(Vote.position).filter_by(question_id=question.id).distinct()
+        for batch in documents.batches(session.scalars(voted).all()):
+            labels.settle(session, question, revision, batch)
+
+
+def of_project(session: Session, project: Project) -> list[Question]:
+    query = select(Question).filter_by(project_id=project.id).order_by(Question.id)
+    return list(session.scalars(query))
+
+
+def with_key(session: Session, project: Project, key: str) -> Question:
+    where = {"project": project.id, "key": key}
+    if _KEY.fullmatch(key) and (question := session.scalar(_WITH_KEY, where)):
+        return question
+    raise NotFoundError("This project has no such question.")
+
+
+def _one_of(name: str | None, known: Sequence[str], what: str) -> str:
+    if name is None or name not in known:
+        raise UserError(f"The {what} must be one of {', '.join(known)}.")
+    return name

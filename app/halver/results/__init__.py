@@ -1,0 +1,1 @@
+"""What the answers and the model come to: verdicts, stopping, audits, reports and exports."""

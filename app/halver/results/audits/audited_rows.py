@@ -1,0 +1,49 @@
+"""Exactly what an audit checked, as a table."""
+
+from halver.annotation import labels
+from halver.formats.table import Cell
+from halver.results.audits import findings, sample
+from halver.results.audits.findings import Evidence, Findings
+from halver.results.export import exporting
+from halver.results.export.exporting import Export
+from halver.results.predictions import written
+from halver.store import documents
+from halver.store.projects import Question
+from halver.workspace import Workspace
+
+_ADDED = ("", "_predicted", "_score", "_probability", "_audit_answer", "_audit_weight")
+
+
+def export(workspace: Workspace, question: Question, number: int, file_format: str) -> Export:
+    """Every row there was, with the frozen verdict. People's labels are those of today."""
+    project, exported = question.project, question.classes.exported
+    findings.up_to_date(workspace, question)
+    with workspace.database.read() as session:
+        audit = sample.finished(session, question, number)
+        evidence = Evidence.of_finished(session, audit)
+        decided = labels.as_exported(session, question, documents.copies(session, project))
+        drawn = {
+            draw.position: (exported(draw.value) if draw.value else None, written(weight))
+            for draw, weight in zip(
+                sample.draws(session, audit), evidence.sample.weights, strict=True
+            )
+        }
+    snapshot, chances = evidence.snapshot, {}
+    if curve := Findings.of(audit).calibration:
+        # The curve was not fitted on rows that trained the model, so it does not speak for them.
+        rounded = curve.probabilities(evidence.scores).round(4).tolist()
+        chances = dict(zip(snapshot.unlabelled.tolist(), rounded, strict=True))
+
+    def results(position: int) -> list[Cell]:
+        verdict: list[Cell] = [None, None]
+        if snapshot.covered[position]:
+            verdict = [exported(str(snapshot.codes[position])), written(snapshot.scores[position])]
+        answer = drawn.get(position, (None, None))
+        return [decided.get(position, ""), *verdict, chances.get(position), *answer]
+
+    added = [question.key + ending for ending in _ADDED]
+    table = exporting.documents_table(
+        workspace, question, range(audit.document_count), added, results
+    )
+    name = f"{project.name}-{question.key}-audit-{number}"
+    return exporting.written(name, file_format, table)

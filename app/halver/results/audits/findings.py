@@ -1,0 +1,149 @@
+"""What an audit found. The figures are worked out once, when it finishes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from halver.annotation import labels, reservations
+from halver.learning.arrays import Flags, Rows
+from halver.learning.estimates.audit import estimates
+from halver.learning.estimates.audit.calibration import Calibration, calibrate
+from halver.learning.estimates.audit.estimates import Interval, Sample
+from halver.results import targets
+from halver.results.audits import sample
+from halver.results.audits.snapshot import Snapshot
+from halver.selection.question_model import QuestionModel
+from halver.store.answers import LabelRow, LabelState, Origin
+from halver.store.audits import Audit, AuditDraw
+from halver.store.base import now
+from halver.store.classes import YES
+from halver.store.projects import Question
+from halver.workspace import Workspace
+
+_NO_ANSWER = -1
+
+
+class Estimate(BaseModel):
+    value: float | None = Field(description="Null where a single figure would be biased.")
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, interval: Interval) -> "Estimate":
+        return cls(value=interval.value, low=interval.low, high=interval.high)
+
+
+class ClassFigures(BaseModel):
+    precision: Estimate
+    recall: Estimate
+    f1: Estimate
+    share: Estimate = Field(description="Of all the question's rows, labelled ones included.")
+
+
+class Findings(BaseModel):
+    by_value: dict[str, ClassFigures]
+    accuracy: Estimate | None
+    """Only with more than two classes. With two, a rare class makes it flattering."""
+    unanswered: int
+    calibration: Calibration | None
+
+    @classmethod
+    def of(cls, audit: Audit) -> "Findings":
+        return cls.model_validate(audit.findings)
+
+
+class Evidence:
+    """An audit's sample and answers, beside the frozen verdicts."""
+
+    def __init__(
+        self, audit: Audit, draws: Sequence[AuditDraw], values: Sequence[str | None]
+    ) -> None:
+        self.snapshot = snapshot = Snapshot.from_bytes(audit.snapshot)
+        self.answers: Rows = np.array([_NO_ANSWER if v is None else int(v) for v in values])
+        rows = np.searchsorted(snapshot.unlabelled, [draw.position for draw in draws])
+        self.sample = Sample(snapshot.strata, rows, self.answers != _NO_ANSWER)
+        self.codes = snapshot.codes[snapshot.unlabelled]
+        self.scores = snapshot.scores[snapshot.unlabelled]
+        self._known = audit.known
+
+    @classmethod
+    def of_finished(cls, session: Session, audit: Audit) -> "Evidence":
+        draws = sample.draws(session, audit)
+        return cls(session.get_one(Audit, audit.id), draws, [draw.value for draw in draws])
+
+    def covers(self, rows: Flags) -> bool:
+        return np.array_equal(self.snapshot.covered, rows)
+
+    def figures(self, value: str, threshold: float | None = None) -> ClassFigures:
+        """Of the frozen verdicts, or of those that another threshold would have given."""
+        predicted = self.codes == int(value) if threshold is None else self.scores > threshold
+        known = self._known.get(value, 0), sum(self._known.values())
+        found = estimates.figures(self.sample, predicted, self.answers == int(value), known)
+        return ClassFigures(**{name: Estimate.of(each) for name, each in found._asdict().items()})
+
+
+def up_to_date(workspace: Workspace, question: Question) -> list[Audit]:
+    """Newest first. One that has all its answers finishes now, before a lead sees a figure."""
+    with workspace.database.read() as session:
+        audit = sample.open_one(session, question)
+        is_complete = audit is not None and not sample.answered(session, question, audit).missing
+    if audit and is_complete:
+        finish(workspace, question, audit.number)
+    with workspace.database.read() as session:
+        return sample.of_question(session, question)
+
+
+def finish(workspace: Workspace, question: Question, number: int) -> None:
+    """Where answers are missing, the intervals widen to allow for any."""
+    with workspace.database.read() as session:
+        audit = sample.numbered(session, question, number)
+        if audit.finished_at:
+            return
+        draws, values = sample.answered(session, question, audit)
+        evidence = Evidence(audit, draws, values)
+    found = _findings(question, audit, evidence)
+    with workspace.database.write() as session:
+        labels.lock(session, question)
+        stored = sample.numbered(session, question, number)
+        if stored.finished_at is None and stored.revision == audit.revision:
+            stored.findings, stored.finished_at = found.model_dump(mode="json"), now()
+            for draw, value in zip(sample.draws(session, stored), values, strict=True):
+                draw.value = value
+            reservations.release_all(session, question, Origin.AUDITED)
+
+
+def is_of_earlier_model(
+    session: Session, question: Question, audit: Audit, model: QuestionModel
+) -> bool:
+    """Whether settings or labels have changed since, other than by the audit's answers."""
+    parts = model.corpus.representation
+    if (
+        question.goal == targets.FIND_ALL
+        or question.classes.are_two != (audit.threshold is not None)
+        or (parts is not None and parts.embedding_model != audit.embedding_model)
+    ):
+        return True
+    only_skipped = (LabelRow.state == LabelState.OPEN) & (LabelRow.since == LabelRow.revision)
+    later = select(LabelRow.position).filter_by(question_id=question.id)
+    later = later.where(LabelRow.revision > audit.revision, ~only_skipped)
+    drawn = model.originals([draw.position for draw in sample.draws(session, audit)])
+    return not set(drawn).issuperset(model.originals(session.scalars(later).all()))
+
+
+def _findings(question: Question, audit: Audit, evidence: Evidence) -> Findings:
+    drawn, has_two = evidence.sample, audit.threshold is not None
+    is_right = evidence.answers == evidence.codes[drawn.rows]
+    calibration = None
+    if drawn.answered.all():
+        actual = evidence.answers == int(YES) if has_two else is_right
+        calibration = calibrate(evidence.scores[drawn.rows], actual, drawn.weights)
+    values = [YES] if has_two else list(question.classes.names)
+    return Findings(
+        by_value={value: evidence.figures(value) for value in values},
+        accuracy=None if has_two else Estimate.of(estimates.share(drawn, is_right)),
+        unanswered=int((~drawn.answered).sum()),
+        calibration=calibration,
+    )

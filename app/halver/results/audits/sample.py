@@ -1,0 +1,116 @@
+"""Finding a question's audits, and how far the open one has come."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm import Session, aliased
+
+from halver.annotation import labels, reservations
+from halver.errors import ConflictError, NotFoundError
+from halver.selection.question_model import QuestionModel
+from halver.store import direct, documents
+from halver.store.answers import LabelRow
+from halver.store.audits import Audit, AuditDraw
+from halver.store.documents import Document
+from halver.store.projects import Question
+
+_IS_OPEN = (Audit.question_id == bindparam("question")) & Audit.finished_at.is_(None)
+_OPEN = select(Audit).where(_IS_OPEN)
+_UNANSWERED = (
+    select(AuditDraw.position)
+    .join(Audit)
+    .where(_IS_OPEN, ~labels.ANSWERED.where(LabelRow.position == AuditDraw.position).exists())
+    .order_by(AuditDraw.turn)
+)
+_COPY, _ORIGINAL = aliased(Document), func.coalesce(Document.copy_of, Document.position)
+_COPIES = select(_COPY.position).filter_by(project_id=bindparam("project"), copy_of=_ORIGINAL)
+_ANSWERED_DRAWS = (
+    select(func.count())
+    .join_from(AuditDraw, Document, Document.position == AuditDraw.position)
+    .where(AuditDraw.audit_id == bindparam("audit"), Document.project_id == bindparam("project"))
+    .where(
+        labels.ANSWERED.where(LabelRow.position == _ORIGINAL).exists()
+        | labels.ANSWERED.where(LabelRow.position.in_(_COPIES.correlate(Document))).exists()
+    )
+)
+
+
+class Answered(NamedTuple):
+    draws: list[AuditDraw]
+    values: list[str | None]
+    """Each draw's label as it stands. None until it is settled."""
+
+    @property
+    def missing(self) -> int:
+        return self.values.count(None)
+
+    @property
+    def corrected(self) -> int:
+        """Of a finished audit: how many labels have changed or gone since."""
+        pairs = zip(self.draws, self.values, strict=True)
+        return sum(draw.value not in (None, value) for draw, value in pairs)
+
+
+def of_question(session: Session, question: Question) -> list[Audit]:
+    """Newest first."""
+    query = select(Audit).filter_by(question_id=question.id).order_by(Audit.number.desc())
+    return list(session.scalars(query))
+
+
+def numbered(session: Session, question: Question, number: int) -> Audit:
+    audit = session.scalar(select(Audit).filter_by(question_id=question.id, number=number))
+    if audit is None:
+        raise NotFoundError("This question has no such audit.")
+    return audit
+
+
+def finished(session: Session, question: Question, number: int) -> Audit:
+    """Until then the frozen verdicts stay hidden, so that they sway no answer."""
+    audit = numbered(session, question, number)
+    if audit.finished_at is None:
+        raise ConflictError("This audit is not finished yet.")
+    return audit
+
+
+def open_one(session: Session, question: Question) -> Audit | None:
+    return session.scalar(_OPEN, {"question": question.id})
+
+
+def latest_with_threshold(session: Session, question: Question) -> Audit | None:
+    """The latest finished audit of two classes. Only its scores can be cut somewhere else."""
+    audits = of_question(session, question)
+    return next((a for a in audits if a.finished_at and a.threshold is not None), None)
+
+
+def progress(session: Session, question: Question) -> tuple[int, int] | None:
+    """The open audit's answered rows, and all its rows. Quick enough for each pick."""
+    if (audit := open_one(session, question)) is None:
+        return None
+    where = {"audit": audit.id, "question": question.id, "project": question.project_id}
+    return direct.run(session, _ANSWERED_DRAWS, **where).scalar_one(), audit.size
+
+
+def draws(session: Session, audit: Audit) -> list[AuditDraw]:
+    query = select(AuditDraw).filter_by(audit_id=audit.id).order_by(AuditDraw.turn)
+    return list(session.scalars(query))
+
+
+def answered(session: Session, question: Question, audit: Audit) -> Answered:
+    drawn = draws(session, audit)
+    settled = labels.shared_with_copies(
+        session, question, documents.copies(session, question.project)
+    )
+    return Answered(drawn, [settled.get(draw.position) for draw in drawn])
+
+
+def next_to_ask(
+    session: Session, question: Question, model: QuestionModel, avoid: Collection[int]
+) -> int | None:
+    """The open audit's first document that nobody has answered."""
+    unanswered = direct.run(session, _UNANSWERED, question=question.id).scalars().all()
+    for position in model.originals(unanswered):
+        is_free = position not in avoid and position not in model.labels
+        if is_free and reservations.needs_answer(session, question, position):
+            return position
+    return None

@@ -1,0 +1,128 @@
+"""Planning an audit, and freezing the model for it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import delete, func, select
+
+from halver.annotation import labels, reservations
+from halver.errors import ConflictError, UserError
+from halver.learning.estimates.audit import design, planning
+from halver.learning.estimates.audit.design import SMALLEST_AUDIT
+from halver.learning.text_model import TextModel
+from halver.results import targets, unlabelled
+from halver.results.audits import sample
+from halver.results.audits.snapshot import Snapshot
+from halver.results.detached_model import detached
+from halver.store.answers import Origin
+from halver.store.audits import Audit, AuditDraw
+from halver.store.people import User
+from halver.store.projects import Question
+from halver.workspace import Workspace
+
+LARGEST_AUDIT = 10_000
+_OFFERED = (100, 200, 400, 800, 1600, 3200)
+
+
+class Option(NamedTuple):
+    answers: int
+    margins: dict[str, float]
+    """Half the width that each figure's interval is expected to have."""
+
+
+class _Frozen(NamedTuple):
+    model: TextModel
+    snapshot: Snapshot
+    known: dict[str, int]
+    copies: dict[int, int]
+
+
+def options(workspace: Workspace, question: Question) -> list[Option]:
+    """What audits of several sizes would give."""
+    model, snapshot, *_ = _freeze(workspace, question)
+    rows, threshold = snapshot.unlabelled, model.about.threshold
+    return [
+        Option(
+            size,
+            planning.margins_by_class(snapshot.codes[rows], size)
+            if threshold is None
+            else planning.margins_by_score(snapshot.scores[rows], threshold, size),
+        )
+        for size in sorted({min(size, len(rows)) for size in _OFFERED})
+    ]
+
+
+def start(workspace: Workspace, question: Question, lead: User, size: int) -> Audit:
+    model, snapshot, known, copies = _freeze(workspace, question)
+    rows, about = snapshot.unlabelled, model.about
+    if not min(SMALLEST_AUDIT, len(rows)) <= size <= LARGEST_AUDIT:
+        raise UserError(f"An audit takes {SMALLEST_AUDIT} to {LARGEST_AUDIT:,} answers.")
+    if about.threshold is None:
+        planned = design.by_class(snapshot.codes[rows], size)
+    else:
+        planned = design.by_score(snapshot.scores[rows], about.threshold, size)
+    drawn = rows[planned.draw(_generator())].tolist()
+    audit = Audit(
+        question_id=question.id,
+        labels_used=about.labels_used,
+        document_count=len(snapshot.scores),
+        threshold=about.threshold,
+        embedding_model=about.embedding_model,
+        size=len(drawn),
+        unlabelled=len(rows),
+        known=known,
+        snapshot=snapshot._replace(strata=planned.strata).to_bytes(),
+        model_file=model.to_bytes(),
+    )
+    with workspace.database.write() as session:
+        audit.revision = labels.lock(session, question)
+        if sample.open_one(session, question):
+            raise ConflictError("An audit is under way. Finish or cancel it first.")
+        last = select(func.max(Audit.number)).filter_by(question_id=question.id)
+        audit.number = (session.scalar(last) or 0) + 1
+        session.add(audit)
+        session.flush()
+        session.add_all(
+            AuditDraw(audit_id=audit.id, turn=turn, position=position)
+            for turn, position in enumerate(drawn)
+        )
+        reservations.release(session, question, lead)
+        asked = {copies.get(position, position) for position in drawn}
+        for held in reservations.live(session, question):
+            if held.position in asked:  # it is on someone's screen, and must be blind from now on
+                reservations.change_origin(session, question, held.position, Origin.AUDITED)
+    return audit
+
+
+def cancel(workspace: Workspace, question: Question, number: int) -> None:
+    """Only an open audit, whose figures nobody has seen. Its answers stay as labels."""
+    with workspace.database.write() as session:
+        labels.lock(session, question)
+        audit = sample.numbered(session, question, number)
+        if audit.finished_at:
+            raise ConflictError("A finished audit stays on record.")
+        session.execute(delete(Audit).filter_by(id=audit.id))
+        reservations.release_all(session, question, Origin.AUDITED)
+
+
+def _generator() -> np.random.Generator:
+    """Unseeded, so that nobody can know the sample before the model is frozen."""
+    return np.random.default_rng()
+
+
+def _freeze(workspace: Workspace, question: Question) -> _Frozen:
+    if question.goal == targets.FIND_ALL:
+        raise UserError("An audit is for a question whose goal is to sort everything.")
+    if not question.project.document_count:
+        raise ConflictError("The project has no documents yet.")
+    model = workspace.selection.model(question, wait_for_features=True)
+    with workspace.database.read() as session:
+        threshold = targets.threshold(session, question)
+        frozen = detached(session, question, model, threshold)
+        prediction = model.predict(threshold or 0)
+        rows, known = unlabelled.split(session, question, model)
+    if prediction is None or not len(rows):
+        raise ConflictError("Every document is labelled, so no verdict is left to check.")
+    codes = np.array([int(value) for value in prediction.values])[prediction.choices]
+    snapshot = Snapshot(codes, prediction.scores, model.covered, rows, np.zeros_like(rows))
+    return _Frozen(frozen, snapshot, dict(known), model.corpus.copies)

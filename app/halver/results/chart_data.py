@@ -1,0 +1,86 @@
+"""The numbers behind the overview's plots."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import func, select
+
+from halver.learning.arrays import Flags, Floats
+from halver.learning.top_words import Vocabulary
+from halver.results import targets, unlabelled
+from halver.results.stopping import screening, stopping_rules
+from halver.selection.changes import REMEMBERED, Change
+from halver.store import documents
+from halver.store.answers import Answer, LabelRow
+from halver.store.classes import NO, YES
+from halver.store.projects import Question
+from halver.workspace import Workspace
+
+_TEXTS_READ = 400
+_WORDS_SHOWN = 10
+
+
+class Timeline(NamedTuple):
+    """An entry for each labelled document, in the order of labelling."""
+
+    moments: list[datetime]
+    is_positive: Flags
+
+
+class Scores(NamedTuple):
+    unlabelled: Floats
+    threshold: float | None
+
+
+def timeline(workspace: Workspace, question: Question) -> Timeline:
+    first = func.min(Answer.created_at)
+    of_label = (Answer.question_id == LabelRow.question_id) & (Answer.position == LabelRow.position)
+    query = select(first, LabelRow.value).select_from(LabelRow).join(Answer, of_label)
+    query = query.where(LabelRow.question_id == question.id, LabelRow.value.is_not(None))
+    with workspace.database.read() as session:
+        rows = session.execute(
+            query.group_by(LabelRow.position, LabelRow.value).order_by(first)
+        ).all()
+    return Timeline([row[0] for row in rows], np.array([row[1] == YES for row in rows], dtype=bool))
+
+
+def changes(workspace: Workspace, question: Question) -> list[Change]:
+    model = workspace.selection.model(question)
+    with workspace.database.read() as session:
+        return stopping_rules.changes(session, question, model, REMEMBERED)
+
+
+def recall(workspace: Workspace, question: Question) -> screening.RecallStatus:
+    model = workspace.selection.model(question)
+    with workspace.database.read() as session:
+        return screening.recall_status(session, question, model)
+
+
+def scores(workspace: Workspace, question: Question) -> Scores | None:
+    model = workspace.selection.model(question)
+    with workspace.database.read() as session:
+        if model.corpus.representation is None or (prediction := model.predict()) is None:
+            return None
+        rows = unlabelled.split(session, question, model).unlabelled
+        threshold = targets.threshold(session, question)
+    return Scores(prediction.scores[rows], threshold) if len(rows) else None
+
+
+def top_words(workspace: Workspace, question: Question) -> dict[str, list[tuple[str, float]]]:
+    """For each class's value, words of the labelled documents with their pull towards it."""
+    model = workspace.selection.model(question)
+    parts, rows = model.corpus.representation, list(model.labels)
+    if parts is None or not (svms := model.linear_models()):
+        return {}
+    with workspace.database.read() as session:
+        spread = rows[:: 1 + len(rows) // _TEXTS_READ]
+        texts = [found.text for found in documents.at_positions(session, question.project, spread)]
+    vocabulary = Vocabulary(texts, parts.featurizer)
+    pulls = {value: vocabulary.pulls(svm) for value, svm in svms.items()}
+    if question.classes.are_two:
+        pulls[NO] = -pulls[YES]
+    words = {
+        v: vocabulary.strongest(pulls[v], _WORDS_SHOWN) for v, _ in question.classes if v in pulls
+    }
+    return {value: found for value, found in words.items() if found}

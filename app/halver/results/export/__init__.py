@@ -1,0 +1,1 @@
+"""A project's rows and answers as files."""

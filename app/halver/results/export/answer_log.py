@@ -1,0 +1,65 @@
+"""Every answer that was ever given in a project, as a table."""
+
+from collections.abc import Iterator
+
+from sqlalchemy import and_, select
+
+from halver.formats.export_table import ExportTable
+from halver.formats.table import Cell
+from halver.formats.writers import WRITERS
+from halver.projects import questions
+from halver.results.export import exporting
+from halver.results.export.exporting import Export
+from halver.store import documents
+from halver.store.answers import Answer
+from halver.store.documents import Document
+from halver.store.people import User
+from halver.store.projects import Project, Question
+from halver.workspace import Workspace
+
+FORMATS = {ending: writer for ending, writer in WRITERS.items() if not writer.for_documents_only}
+
+_COLUMNS = [
+    *["answer", questions.ID_COLUMN, "question", "person", "kind", "label"],
+    *["origin", "replaces", "note", "seconds", "time", "role"],
+]
+
+
+def export(workspace: Workspace, project: Project, file_format: str) -> Export:
+    """Oldest first, with corrections, skips and undos."""
+    exporting.check_format(file_format, FORMATS)
+    with workspace.database.read() as session:
+        ids = select(Answer.id).join(Question).where(Question.project_id == project.id)
+        answer_ids = session.scalars(ids.order_by(Answer.id)).all()
+        asked = {q.id: (q.key, q.classes) for q in questions.of_project(session, project)}
+
+    def rows() -> Iterator[list[Cell]]:
+        its_document = and_(Document.project_id == project.id, Document.position == Answer.position)
+        query = select(*Answer.__table__.c, Document.halver_id, User.name).select_from(Answer)
+        query = query.join(Document, its_document).outerjoin(User).order_by(Answer.id)
+        for batch in documents.batches(answer_ids):
+            with workspace.database.read() as session:
+                found = session.execute(query.where(Answer.id.in_(batch))).all()
+            for answer in found:
+                key, classes = asked[answer.question_id]
+                label = classes.exported(answer.value) if answer.value else None
+                seconds = None if answer.seconds is None else round(answer.seconds, 1)
+                what: list[Cell] = [
+                    answer.id,
+                    answer.halver_id,
+                    key,
+                    answer.name,
+                    answer.kind.value,
+                    label,
+                ]
+                yield [
+                    *what,
+                    answer.origin.value,
+                    answer.replaces,
+                    answer.note,
+                    seconds,
+                    answer.created_at.isoformat(timespec="seconds"),
+                    answer.role and answer.role.value,
+                ]
+
+    return exporting.written(f"{project.name}-answers", file_format, ExportTable(_COLUMNS, rows()))

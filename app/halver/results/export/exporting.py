@@ -1,0 +1,215 @@
+"""A project as a table: the uploaded rows, with labels and verdicts beside them."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from halver.annotation import labels
+from halver.documents import row_filters, sources
+from halver.errors import UserError
+from halver.formats.export_table import ExportTable
+from halver.formats.references import holds_references
+from halver.formats.table import Cell
+from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
+from halver.formats.workbook.values import with_formats
+from halver.formats.writers import WRITERS
+from halver.importing.text_columns import text_columns_of
+from halver.projects import questions
+from halver.results.predictions import Verdicts
+from halver.store import documents, filters
+from halver.store.answers import OPINIONS, Vote
+from halver.store.classes import YES
+from halver.store.filters import Conditions
+from halver.store.pacing import paced
+from halver.store.people import User
+from halver.store.projects import Project, Question
+from halver.workspace import Workspace
+
+_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+@dataclass(frozen=True)
+class Export:
+    file_name: str
+    media_type: str
+    chunks: Iterator[bytes]
+
+
+@dataclass(frozen=True)
+class Scope:
+    question: str | None = None
+    """The key of the question that `positives`, `own_rows` and a RIS decision refer to."""
+    positives: bool = False
+    """Only the rows that people put in the first of two classes."""
+    own_rows: bool = False
+    """Only the rows within the question's limit. Only its answers make a row a labelled one."""
+    unique: bool = False
+    """One row for each set of duplicates."""
+    people: bool = False
+    """Add each person's answer, and the rows that have answers but no label yet."""
+    conditions: Conditions = ()
+
+
+@dataclass(frozen=True)
+class ExportDefaults:
+    """What the pages offer first."""
+
+    file_format: str
+    has_duplicates: bool
+    unique: bool
+
+
+def defaults(workspace: Workspace, project: Project) -> ExportDefaults:
+    """A review counts papers. In other tables, people expect every row back."""
+    with workspace.database.read() as session:
+        names = [file.name.lower() for file in sources.files(session, project)]
+        counts = sources.counts(session, project)
+    has_duplicates = counts.copies + counts.merged > 0
+    return ExportDefaults(
+        file_format="xlsx" if any(name.endswith(_WORKBOOK_ENDINGS) for name in names) else "csv",
+        has_duplicates=has_duplicates,
+        unique=has_duplicates and (counts.merged > 0 or holds_references(project.columns)),
+    )
+
+
+def export(
+    workspace: Workspace,
+    project: Project,
+    file_format: str,
+    everything: bool,
+    scope: Scope | None = None,
+) -> Export:
+    """The labelled rows, or every row with the models' verdicts, as things stand now."""
+    scope = scope or Scope()
+    check_format(file_format, WRITERS)
+    if everything and scope.positives:
+        raise UserError("Ask for every row or for the positives, not for both.")
+    with workspace.database.read() as session:
+        asked, copies = questions.of_project(session, project), documents.copies(session, project)
+        chosen = questions.with_key(session, project, scope.question or asked[0].key)
+        if scope.positives and not chosen.classes.are_two:
+            raise UserError("Only a question with two classes has positives.")
+        decided = {q.key: labels.as_exported(session, q, copies) for q in asked}
+        opinions = {q.key: _opinions(session, q) if scope.people else {} for q in asked}
+        own = row_filters.rows_of(session, chosen, scope.conditions) if scope.own_rows else None
+        positions = filters.matching(session, project, scope.conditions) if own is None else own
+
+    by_person = [given for key in opinions for given in opinions[key].values()]
+    if scope.unique:
+        kept = _rows_kept(positions, copies)
+        positions = [p for p in positions if kept.get(p, p) == p]
+        for given in by_person:  # an answer on a duplicate must not vanish with its row
+            given |= {kept[p]: given[p] for p in given if p in kept and kept[p] not in given}
+    if scope.positives:
+        positions = [p for p in positions if decided[chosen.key].get(p) == YES]
+    elif not everything:
+        keys = [chosen.key] if scope.own_rows else list(decided)
+        answered = {p for key in keys for p in chain(decided[key], *opinions[key].values())}
+        positions = [p for p in positions if p in answered]
+    verdicts = [Verdicts(workspace, question) if everything else None for question in asked]
+
+    added = [c for key in decided for c in questions.export_columns(key)[: 3 if everything else 1]]
+    for name in chain(*opinions.values()):
+        added.append(_free(name, added, "_"))
+
+    def results(position: int) -> list[Cell]:
+        row: list[Cell] = []
+        for values, model in zip(decided.values(), verdicts, strict=True):
+            row += [values.get(position, ""), *(model[position] if model else ())]
+        return row + [given.get(position, "") for given in by_person]
+
+    kind = "all" if everything else "positives" if scope.positives else "labelled"
+    table = documents_table(workspace, chosen, positions, added, results, not scope.unique)
+    return written(f"{project.name}-{kind}", file_format, table)
+
+
+def documents_table(
+    workspace: Workspace,
+    question: Question,
+    positions: Iterable[int],
+    added: Sequence[str],
+    results: Callable[[int], list[Cell]],
+    mark_duplicates: bool = True,
+) -> ExportTable:
+    """Each row as it was uploaded, then its id, its results and the id of the row it repeats."""
+    project = question.project
+    with workspace.database.read() as session:
+        copies = documents.copies(session, project) if mark_duplicates else {}
+        text_columns = dict.fromkeys(chain(*text_columns_of(session, project)))
+
+    def rows() -> Iterator[list[Cell]]:
+        for batch in documents.batches(positions):
+            with workspace.database.read() as session:  # never held open while a download crawls
+                found = documents.uploaded(session, project, batch)
+                formats = documents.number_formats(session, project, batch)
+                ids = documents.ids(session, project, {copies[p] for p in batch if p in copies})
+            for position, halver_id, cells in found:
+                if position in formats:
+                    cells.update(with_formats(cells, formats[position]))
+                mark = [ids[copies[position]] if position in copies else ""] if copies else []
+                yield [*map(cells.get, project.columns), halver_id, *results(position), *mark]
+
+    names = [EXPORT_ID, *added, *([_free(EXPORT_DUPLICATE_OF, added, "_")] if copies else [])]
+    table = beside(project.columns, names, rows(), list(text_columns))
+    return replace(table, decision_column=question.key if question.classes.are_two else None)
+
+
+def beside(
+    uploaded: Sequence[str],
+    added: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    text_columns: Sequence[str],
+) -> ExportTable:
+    """A user's columns, renamed where they must be, with Halver's after them."""
+    taken, names = {*uploaded, *added}, {}
+    for name in uploaded:
+        names[name] = _free(name, taken, "_original") if name in added else name
+        taken.add(names[name])
+    return ExportTable([*names.values(), *added], rows, [names.get(c, c) for c in text_columns])
+
+
+def check_format(file_format: str, known: Collection[str]) -> None:
+    if file_format not in known:
+        raise UserError(f"The format must be one of {', '.join(known)}.")
+
+
+def written(stem: str, file_format: str, table: ExportTable) -> Export:
+    check_format(file_format, WRITERS)
+    writer = WRITERS[file_format]
+    chunks = writer.write(replace(table, rows=paced(table.rows)))
+    first = list(islice(chunks, 1))  # now, while a writer's refusal can still reach the user
+    return Export(f"{stem}.{file_format}", writer.media_type, chain(first, chunks))
+
+
+def _rows_kept(positions: Sequence[int], copies: Mapping[int, int]) -> dict[int, int]:
+    """For each row in a set of duplicates, the one among `positions` that stands for the set.
+
+    That is the row that people read or, where a filter leaves it out, the first of the others.
+    """
+    originals = {original: original for original in copies.values()} | dict(copies)
+    kept: dict[int, int] = {}
+    for position in filter(originals.__contains__, positions):
+        if position not in copies or originals[position] not in kept:
+            kept[originals[position]] = position
+    return {row: kept[original] for row, original in originals.items() if original in kept}
+
+
+def _opinions(session: Session, question: Question) -> dict[str, dict[int, str]]:
+    """A column for each person, with their standing answers."""
+    query = select(User.name, Vote.position, Vote.kind, Vote.value).select_from(Vote).join(User)
+    query = query.where(Vote.question_id == question.id, Vote.kind.in_(OPINIONS))
+    found: dict[str, dict[int, str]] = {}
+    classes = question.classes
+    for name, position, kind, value in session.execute(query):
+        column = found.setdefault(f"{question.key}_by_{name}", {})
+        column[position] = classes.exported(value) if value else kind.value
+    return dict(sorted(found.items()))
+
+
+def _free(name: str, taken: Collection[str], ending: str) -> str:
+    while name in taken:
+        name += ending
+    return name

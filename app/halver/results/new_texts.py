@@ -1,0 +1,62 @@
+"""Labels the rows of a file that is no part of any project."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from halver.errors import UserError
+from halver.formats.columns import choose_columns, shown_text
+from halver.formats.names import listing
+from halver.formats.readers import open_table
+from halver.formats.table import Cell, Table
+from halver.learning.text_model import TextModel
+from halver.projects import questions
+from halver.results import text_models
+from halver.results.export import exporting
+from halver.results.export.exporting import Export
+
+_ROWS_AT_ONCE = 500
+
+
+def labelled(
+    model: TextModel,
+    path: Path,
+    text_columns: Sequence[str],
+    file_format: str,
+    on_rows: Callable[[int], None],
+) -> Export:
+    """The file's rows, each with a verdict and a score."""
+    table = open_table(path, path.name)
+    chosen = choose_columns(table, text_columns or _model_columns(model, table)).text
+
+    def rows() -> Iterator[list[Cell]]:
+        source = table.rows()
+        while batch := [row.cells for row in islice(source, _ROWS_AT_ONCE)]:
+            found = text_models.verdicts(model, [shown_text(cells, chosen) for cells in batch])
+            for cells, verdict in zip(batch, found, strict=True):
+                yield [*map(cells.get, table.columns), *verdict]
+            on_rows(len(batch))
+
+    added = questions.export_columns(model.about.question)[1:3]
+    with_verdicts = exporting.beside(table.columns, added, rows(), chosen)
+    return exporting.written(path.stem, file_format, with_verdicts)
+
+
+def _model_columns(model: TextModel, table: Table) -> list[str]:
+    """The columns that the model was trained on. Empty leaves them to be guessed."""
+    present = {column.casefold() for column in table.columns}
+    trained = {tuple(map(str.casefold, each)): each for each in model.about.text_columns}
+    found = [columns for folded, columns in trained.items() if present.issuperset(folded)]
+    if len(found) == 1:
+        return found[0]
+    if not found and (not trained or _leaves_no_choice(table)):
+        return []
+    raise UserError(
+        f"The model was trained on the text in {' or in '.join(map(listing, trained.values()))}, "
+        f"and this file has {listing(table.columns)}. Name its text with --text-column."
+    )
+
+
+def _leaves_no_choice(table: Table) -> bool:
+    guess = choose_columns(table)
+    return table.is_references or {*guess.text, guess.id}.issuperset(table.columns)

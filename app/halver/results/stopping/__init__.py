@@ -1,0 +1,1 @@
+"""Whether a question's stopping rule is met."""

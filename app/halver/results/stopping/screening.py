@@ -1,0 +1,189 @@
+"""How much of a question has been read, and what that says about a review's recall."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from halver.learning.arrays import Flags, Rows
+from halver.learning.stopping import recall
+from halver.learning.stopping.recall import TRUSTS, RecallTest, Screening, Trust
+from halver.results import targets
+from halver.results.stopping import batches
+from halver.results.stopping.batches import Batching
+from halver.selection.label_history import UNDECIDED, Entries
+from halver.selection.question_model import QuestionModel
+from halver.store import direct
+from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
+from halver.store.classes import YES
+from halver.store.projects import Question
+from halver.store.targets import Targets
+
+_SKIPS = select(Vote).filter_by(
+    question_id=LabelRow.question_id, position=LabelRow.position, kind=Kind.SKIP
+)
+_OPEN = select(LabelRow.position, LabelRow.origin, _SKIPS.exists()).where(
+    LabelRow.question_id == bindparam("question"), LabelRow.state == LabelState.OPEN
+)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The question's documents, with copies counted once."""
+
+    labelled: int
+    found: int
+    disputed: int
+    """Unsure ones too."""
+    skipped: list[int]
+    is_unread: Flags
+    unread: int
+    """With those that are still being prepared."""
+
+    @property
+    def undecided(self) -> int:
+        return self.disputed + len(self.skipped)
+
+
+@dataclass(frozen=True)
+class RecallStatus:
+    coverage: Coverage
+    targets: Targets
+    views: list[Screening]
+    """One for each batching. The one with the most evidence counts."""
+    batch_of: Rows
+    """By the first batching."""
+    twins: list[int]
+    """Unread documents with the text of a match. They count as missed."""
+
+    @property
+    def trust(self) -> Trust:
+        return TRUSTS[self.targets.trust]
+
+    @cached_property
+    def _tests(self) -> list[RecallTest]:
+        return [self._test(view) for view in self.views]
+
+    @property
+    def test(self) -> RecallTest:
+        return min(self._tests, key=lambda test: test.p_value)
+
+    @property
+    def screening(self) -> Screening:
+        return self.views[self._tests.index(self.test)]
+
+    @property
+    def assured_recall(self) -> float:
+        return max(map(self.assured_by, self.views))
+
+    def assured_by(self, view: Screening) -> float:
+        return recall.assured_recall(view, self.targets.trust)
+
+    @cached_property
+    def is_held_back(self) -> bool:
+        """Whether only skipped and disputed documents stand in the way."""
+        if self.test.may_stop or not self.coverage.undecided:
+            return False
+        decided = (view._replace(undecided=len(self.twins)) for view in self.views)
+        return any(self._test(view).may_stop for view in decided)
+
+    @property
+    def read_enough(self) -> list[int]:
+        """The unread documents of batches that have their evidence, while others lack theirs."""
+        if self.test.may_stop or not (passed := self._tests[0].passed_batches):
+            return []
+        rows = np.flatnonzero(self.coverage.is_unread & np.isin(self.batch_of, passed))
+        return list(np.setdiff1d(rows, self.twins, assume_unique=True).tolist())
+
+    def _test(self, view: Screening) -> RecallTest:
+        return recall.recall_test(view, self.targets.recall, self.targets.trust)
+
+
+def coverage(session: Session, question: Question, model: QuestionModel) -> Coverage:
+    return _coverage(session, question, model, model.history.entries)
+
+
+def recall_status(session: Session, question: Question, model: QuestionModel) -> RecallStatus:
+    entries = model.history.entries
+    covered = _coverage(session, question, model, entries)
+    history, batchings = batches.of(session, question, model)
+    decided = entries[model.askable[entries["original"]] & (entries["code"] != UNDECIDED)]
+    matches = decided["original"][decided["code"] == int(YES)]
+    if model.corpus.copies:  # two answered documents may have been merged since
+        decided = decided[np.sort(np.unique(decided["original"], return_index=True)[1])]
+    is_match = np.isin(decided["original"], matches)
+
+    twins = batches.repeats(session, question.project, model.corpus).twins
+    repeating = _twins_of_matches(twins, decided["original"], is_match)
+    unread_twins = [position for position in repeating if covered.is_unread[position]]
+    is_pick = decided["picked"] & ~np.isin(decided["original"], repeating)
+    periods = history.periods(decided["picked_at"])
+    is_gone = model.askable & ~covered.is_unread
+    is_gone[unread_twins] = True
+    preparing = max(0, question.project.document_count - model.corpus.size)
+
+    def view(batching: Batching) -> Screening:
+        used = is_pick & batching.is_evidence[periods]
+        gone = np.bincount(batching.batch_of[is_gone], minlength=len(batching.sizes))
+        return Screening(
+            sequence=is_match[used],
+            batches=batching.batch_of[decided["original"][used]],
+            unread=np.append(batching.sizes - gone, preparing),
+            found=covered.found,
+            undecided=covered.undecided + len(unread_twins),
+        )
+
+    views, wanted = [view(each) for each in batchings], targets.of(session, question)
+    return RecallStatus(covered, wanted, views, batchings[0].batch_of, unread_twins)
+
+
+def _coverage(
+    session: Session, question: Question, model: QuestionModel, entries: Entries
+) -> Coverage:
+    def among(rows: Collection[int]) -> Flags:
+        flags = np.zeros(model.corpus.size, dtype=bool)
+        flags[np.asarray(rows, dtype=np.intp)] = True
+        return np.asarray(flags & model.askable)
+
+    originals, codes = entries["original"], entries["code"]
+    is_answered = among(originals)
+    is_skipped = among(_passed_over(session, question, model)) & ~is_answered
+    is_unread = model.askable & ~is_answered & ~is_skipped
+    labelled = int(np.count_nonzero(among(originals[codes != UNDECIDED])))
+    preparing = max(0, question.project.document_count - model.corpus.size)
+    return Coverage(
+        labelled=labelled,
+        found=int(np.count_nonzero(among(originals[codes == int(YES)]))),
+        disputed=int(np.count_nonzero(is_answered)) - labelled,
+        skipped=np.flatnonzero(is_skipped).tolist(),
+        is_unread=is_unread,
+        unread=int(np.count_nonzero(is_unread)) + preparing,
+    )
+
+
+def _passed_over(session: Session, question: Question, model: QuestionModel) -> list[int]:
+    """Skipped documents. Picks that were brought back or undone count too, while one is next."""
+    rows = direct.run(session, _OPEN, question=question.id).all()
+    skipped = [position for position, _, is_skipped in rows if is_skipped]
+    returned = [p for p, origin, is_skipped in rows if origin is Origin.PICKED and not is_skipped]
+    if returned and question.goal == targets.FIND_ALL:
+        pick = model.pick(question, skipped)
+        if pick and pick.position in model.originals(returned):
+            skipped += returned
+    return model.originals(skipped)
+
+
+def _twins_of_matches(twins: dict[int, int], decided: Rows, is_match: Flags) -> list[int]:
+    """Those whose text was known to match before they were read, so they are no news."""
+    has_twin = np.isin(decided, list(twins))
+    matched: set[int] = set()
+    news: set[int] = set()
+    for position, matches in zip(decided[has_twin].tolist(), is_match[has_twin], strict=True):
+        if twins[position] not in matched:
+            news.add(position)
+            if matches:
+                matched.add(twins[position])
+    return [p for p, first in twins.items() if first in matched and p not in news]

@@ -1,0 +1,1 @@
+"""Labelling, the history, disagreements and the team."""

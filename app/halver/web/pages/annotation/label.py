@@ -1,0 +1,154 @@
+"""The labelling screen."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+
+from halver.annotation import answers, history, progress, undo
+from halver.annotation.history import Entry
+from halver.assignment import other_questions, tasks
+from halver.assignment.tasks import Task
+from halver.documents import lookup
+from halver.projects import readiness
+from halver.results import explanations
+from halver.results.audits import sample
+from halver.store.answers import Answer, Kind
+from halver.store.imports import Import
+from halver.store.projects import Question
+from halver.web.pages.annotation.answer_form import AnswerForm
+from halver.web.pages.dependencies import Me, MemberQuestion, RowId
+from halver.web.rendering import is_htmx, render
+from halver.web.site import ThisSite
+
+router = APIRouter(prefix="/questions/{question_id}")
+
+_RECENT = 8
+
+
+class _LabelPage:
+    def __init__(
+        self, request: Request, site: ThisSite, user: Me, question: MemberQuestion
+    ) -> None:
+        self.request, self.site, self.user, self.question = request, site, user, question
+
+    def draw(
+        self,
+        shows_why: bool,
+        notice: str = "",
+        is_warning: bool = False,
+        undone: Answer | None = None,
+    ) -> Response:
+        """Show the user's next document, or that of the answer that they have just taken back."""
+        workspace, user, question = self.site.workspace, self.user, self.question
+        project, is_lead = question.project, self.request.state.is_lead
+        task = None if undone else tasks.next_task(workspace, question, user)
+        entry = Entry(task.document, None) if isinstance(task, Task) else None
+        with workspace.database.read() as session:
+            if undone:
+                again = lookup.at(session, project, undone.position)
+                [entry] = history.entries(session, question, user, [again], is_lead)
+            document = entry.document if entry else None
+            context: dict[str, Any] = {
+                "entry": entry,
+                "note": undone.note if undone else "",
+                "recent": history.latest(session, question, user, _RECENT),
+                "last_act": undo.latest_id(session, project, user),
+                "mine": progress.own_tally(session, question, user),
+                "audit": sample.progress(session, question),
+            }
+            if document:
+                context["shown"] = lookup.shown_cells(session, project, document)
+                context["others"] = other_questions.about(
+                    session, question, user, document, is_lead
+                )
+        if (audit := context["audit"]) and audit[0] < audit[1]:
+            shows_why = False  # an audit's answers must not lean on the model
+        return render(
+            self.request,
+            "annotation/parts/label_screen.html"
+            if is_htmx(self.request)
+            else "annotation/label.html",
+            question=question,
+            task=task,
+            shows_why=shows_why,
+            pulls=explanations.pulls(workspace, question, document)
+            if shows_why and document
+            else [],
+            features=readiness.of_features(workspace, question.project),
+            notice=notice,
+            is_warning=is_warning,
+            **context,
+        )
+
+
+LabelPage = Annotated[_LabelPage, Depends()]
+_ShowsWhy = Annotated[bool, Form(alias="why")]
+
+
+@router.get("/label")
+def show(page: LabelPage, imported: str = "") -> Response:
+    with page.site.database.read() as session:
+        upload = session.get(Import, imported) if imported.isalnum() else None
+    is_mine = upload is not None and upload.user_id == page.user.id
+    return page.draw(False, " ".join(upload.messages) if upload and is_mine else "")
+
+
+@router.post("/label")
+def answer(page: LabelPage, form: AnswerForm) -> Response:
+    try:
+        with page.site.database.write() as session:
+            form.store(session, page.question, page.user)
+    except answers.StaleAnswerError as error:
+        return page.draw(form.why, str(error), is_warning=True)
+    return page.draw(form.why)
+
+
+@router.post("/undo")
+def take_back(
+    page: LabelPage,
+    last_act: Annotated[int, Form(ge=0, lt=2**31)],
+    unsaved: Annotated[int | None, Form(description="The position of a failed answer.")] = None,
+    shows_why: _ShowsWhy = False,
+) -> Response:
+    user, question = page.user, page.question
+    with page.site.database.write() as session:
+        latest = undo.latest_id(session, question.project, user)
+        if unsaved is not None:  # it may have been stored, with only the reply lost
+            is_stored = latest > last_act and session.get_one(Answer, latest).position == unsaved
+            last_act = latest if is_stored else 0
+        undone = undo.undo(session, question, user, last_act)
+        if undone:
+            asked = session.get_one(Question, undone.question_id)
+            document = lookup.at(session, question.project, undone.position)
+    if undone is None and unsaved is None:
+        changed = "Nothing was undone, since you have answered or undone something meanwhile."
+        return page.draw(shows_why, changed if last_act or latest else "There is nothing to undo.")
+    if undone is None or (asked.id == question.id and undone.kind is not Kind.DECISION):
+        return page.draw(shows_why, "Undone.", undone=undone)
+    act = "decision on" if undone.kind is Kind.DECISION else "answer to"
+    what = f"your {act} “{asked.prompt or asked.key}” for document {document.halver_id}"
+    return page.draw(shows_why, f"Undone: {what}.")
+
+
+@router.post("/unskip")
+def bring_back_skipped(page: LabelPage) -> Response:
+    with page.site.database.write() as session:
+        undo.bring_back_skipped(session, page.question, page.user)
+    return page.draw(False)
+
+
+@router.get("/text/{position}")
+def text(
+    page: LabelPage, position: RowId, shows_why: Annotated[bool, Query(alias="why")] = False
+) -> Response:
+    with page.site.database.read() as session:
+        document = lookup.at(session, page.question.project, position)
+    pulls = explanations.pulls(page.site.workspace, page.question, document) if shows_why else []
+    return render(
+        page.request,
+        "annotation/parts/document_text.html",
+        question=page.question,
+        document=document,
+        pulls=pulls,
+        shows_why=shows_why,
+    )

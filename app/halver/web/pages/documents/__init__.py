@@ -1,0 +1,1 @@
+"""Uploads, the Data page and merges."""

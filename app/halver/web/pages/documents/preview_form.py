@@ -1,0 +1,172 @@
+"""The preview's choices: as the user sent them, and as the page shows them."""
+
+import hashlib
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from starlette.datastructures import FormData
+
+from halver.errors import UserError
+from halver.formats.columns import ColumnChoice
+from halver.formats.guessing import is_title
+from halver.formats.options import ReadOptions
+from halver.formats.vocabulary import EXPORT_ID
+from halver.importing import label_values
+from halver.importing.file_preview import Preview
+from halver.importing.opened import naming
+from halver.importing.plan import ImportPlan, KnownIds, LabelPlan
+from halver.importing.previews import Previews
+from halver.store.classes import YES_AND_NO, Classes
+from halver.store.projects import Question
+
+_NO_LABEL = "none"
+
+
+def field(name: str, number: int) -> str:
+    """A field's name for one of the files."""
+    return f"{name}-{number}" if number else name
+
+
+class PreviewForm:
+    def __init__(self, previews: Previews, sent: FormData, asked: list[Question]) -> None:
+        """`asked` is empty for a new project. Reads a file again if the user changed a guess."""
+        self._previews, self._sent, self._asked = previews, sent, asked
+        self.was_read_again = False
+        self._files: list[tuple[Preview, ColumnChoice]] = []
+        stored = previews.all()
+        for number, preview in enumerate(stored):
+            with naming(preview.name, len(stored)):
+                self._files.append(self._file(number, preview))
+        # An export's label column is named after the question that it answers.
+        self._export_label = next((c.label for _, c in self._files if c.id == EXPORT_ID), None)
+        is_new_choice = self._export_label and self._export_label != sent.get("drawn_column")
+        keys = [self._export_label] * bool(is_new_choice) + [sent.get("question")]
+        named = [question for key in keys for question in asked if question.key == key]
+        self._question = next(iter(named or asked), None)
+        self._classes = self._question.classes if self._question else Classes(YES_AND_NO)
+
+    def shown(self) -> dict[str, Any]:
+        counts, problem = Counter[str](), ""
+        try:
+            counts = self._label_counts()
+        except UserError as error:
+            problem = str(error)
+        values = [
+            {"text": text, "count": count, "field": _field_of(text), "chosen": self._class_of(text)}
+            for text, count in counts.most_common()
+        ]
+        unknown = sum(not value["chosen"] for value in values)
+        as_classes = self._as_classes(default=len(values) > 1 and unknown > len(values) / 2)
+        return {
+            "files": self._files,
+            "field": field,
+            "known_ids": list(map(self._known_ids, range(len(self._files)))),
+            "export_label": self._export_label,
+            "asked": self._asked,
+            "target": self._question,
+            "classes": self._classes,
+            "values": values,
+            "as_classes": as_classes,
+            "two_classes": self._two_classes(counts) if as_classes else {},
+            "problem": problem,
+        }
+
+    def plan(self) -> ImportPlan:
+        files = []
+        for number, (preview, choice) in enumerate(self._files):
+            with naming(preview.name, len(self._files)):
+                rule = self._known_ids(number)
+                if not choice.text and rule is not KnownIds.OVERWRITE:
+                    raise UserError("Tick at least one column as the text to read.")
+                files.append(preview.plan(choice.text, choice.id, choice.label, rule))
+        labels = LabelPlan(as_classes=self._as_classes(default=False))
+        labels.question = self._question.key if self._question else None
+        if labels.as_classes:
+            labels.yes_value = self._chosen_yes(self._label_counts())
+        else:
+            for text in self._label_counts():
+                if not (value := self._class_of(text)):
+                    raise UserError(f"Say what the label “{text}” means.")
+                # Of two classes, the value is the surer name: a class may be called "0".
+                labels.meanings[text] = "" if value == _NO_LABEL else self._classes.exported(value)
+        return ImportPlan(files=files, labels=labels)
+
+    def _file(self, number: int, preview: Preview) -> tuple[Preview, ColumnChoice]:
+        if not self._sent:
+            return preview, preview.chosen
+        id_column, label_column = (
+            str(self._sent.get(field(name, number), "")) or None
+            for name in ("id_column", "label_column")
+        )
+        text = list(map(str, self._sent.getlist(field("text", number))))
+        # A title goes above its abstract, wherever the file has it.
+        text.sort(key=lambda column: not is_title(column))
+        choice, kept = ColumnChoice(text, id_column, label_column), {}
+        for guess in preview.guesses:
+            kept[guess.option] = str(self._sent.get(field(guess.option, number), guess.value))
+            if kept[guess.option] != guess.value:  # the later guesses rested on this one
+                options, only_letters = ReadOptions.from_form(kept), guess.option == "encoding"
+                if only_letters:
+                    options = replace(preview.options, encoding=options.encoding)
+                self.was_read_again = True
+                again = self._previews.read(number, options)
+                return again, _carried_over(choice, preview, again, by_place=only_letters)
+        return preview, choice
+
+    def _known_ids(self, number: int) -> KnownIds | None:
+        """None where there are no ids to compare."""
+        if not (self._asked and (id_column := self._files[number][1].id)):
+            return None
+        sent = self._sent.get(field("known_ids", number))
+        default = KnownIds.UPDATE if id_column == EXPORT_ID else KnownIds.ADD
+        return next((rule for rule in KnownIds if rule == sent), default)
+
+    def _label_counts(self) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for number, (_, choice) in enumerate(self._files):
+            if choice.label:
+                counts += self._previews.label_counts(number, choice.label)
+        return counts
+
+    def _class_of(self, text: str) -> str | None:
+        sent = self._sent.get(_field_of(text))
+        is_for_these_classes = not self._question or self._sent.get("drawn_for") in (
+            None,
+            self._question.key,
+        )
+        if is_for_these_classes and (sent == _NO_LABEL or sent in self._classes.names):
+            return str(sent)
+        return label_values.usual_value(text, self._classes)
+
+    def _chosen_yes(self, counts: Counter[str]) -> str | None:
+        return next((t for t in counts if _field_of(t) == self._sent.get("yes_value")), None)
+
+    def _two_classes(self, counts: Counter[str]) -> dict[str, str]:
+        """If the values make two classes, their names by their fields, the yes first."""
+        with suppress(UserError):  # the import names the fault
+            plan = LabelPlan(yes_value=self._chosen_yes(counts))
+            if len(names := label_values.classes_from(counts, plan)) == 2:
+                return {_field_of(name): name for name in names}
+        return {}
+
+    def _as_classes(self, default: bool) -> bool:
+        sent = self._sent.get("labels_are")
+        return not self._asked and (default if sent is None else sent == "classes")
+
+
+def _carried_over(choice: ColumnChoice, old: Preview, new: Preview, by_place: bool) -> ColumnChoice:
+    """The user's columns in a file that was read again. One that has gone is guessed anew."""
+    names: dict[str | None, str] = {name: name for name in new.columns}
+    if by_place and len(old.columns) == len(new.columns):
+        names = dict(zip(old.columns, new.columns, strict=True))
+    if not (text := [names[column] for column in choice.text if column in names]):
+        return replace(new.chosen, label=names.get(choice.label))
+    id_column = choice.id and names.get(choice.id, new.chosen.id)
+    return ColumnChoice(text, id_column, names.get(choice.label))
+
+
+def _field_of(text: str) -> str:
+    """By a hash, since a form does not carry every character back as it was."""
+    return "meaning-" + hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""The first page, settings and archives."""

@@ -1,0 +1,84 @@
+"""A question's settings, and new questions."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from halver.projects import class_changes, questions, readiness
+from halver.projects.questions import QuestionSettings
+from halver.store.projects import Project, Question
+from halver.web.pages.dependencies import LeadQuestion
+from halver.web.rendering import redirect, render
+from halver.web.site import ThisSite
+from halver.web.stale_forms import Seen, refuse_if_changed
+
+router = APIRouter(prefix="/questions/{question_id}")
+
+_Text = Annotated[str, Form()]
+_FIELDS = ("prompt", "keywords", "guidelines", "goal", "strategy")
+
+
+def _lines(typed: str) -> list[str]:
+    return [line for line in typed.splitlines() if line.strip()]
+
+
+def _shown(question: Question) -> object:
+    return [getattr(question, name) for name in _FIELDS], question.classes.names
+
+
+@router.get("/settings")
+def show(request: Request, site: ThisSite, question: LeadQuestion, saved: bool = False) -> Response:
+    features = readiness.of_features(site.workspace, question.project)
+    context = {"features": features, "saved": saved, "shown": _shown(question)}
+    return render(request, "projects/settings.html", question=question, **context)
+
+
+@router.post("/settings")
+def save(
+    request: Request,
+    site: ThisSite,
+    asked: LeadQuestion,
+    seen: Seen = "",
+    prompt: _Text = "",
+    keywords: _Text = "",
+    guidelines: _Text = "",
+    goal: Annotated[str | None, Form()] = None,
+    strategy: Annotated[str | None, Form()] = None,
+    class_name: Annotated[list[str] | None, Form()] = None,
+    more_classes: _Text = "",
+    confirmed: Annotated[bool, Form()] = False,
+) -> Response:
+    with site.database.write() as session:
+        question = questions.locked(session, asked)
+        refuse_if_changed(seen, _shown(question))
+        fields = dict(zip(question.classes.names, class_name or question.class_names, strict=False))
+        wanted = class_changes.from_form(fields, _lines(more_classes))
+        if not confirmed and (renamed := class_changes.renamed(session, question, wanted)):
+            return render(request, "projects/parts/confirm_renaming.html", renamed=renamed)
+        settings = QuestionSettings(
+            prompt=prompt,
+            keywords=keywords,
+            guidelines=guidelines,
+            goal=goal,
+            strategy=None if strategy == question.strategy else strategy,  # a goal brings its own
+        )
+        class_changes.change(session, question, wanted)
+        questions.configure(session, question, settings)
+    return redirect(request, f"/questions/{question.id}/settings?saved=1")
+
+
+@router.post("/another")
+def add_question(
+    request: Request,
+    site: ThisSite,
+    question: LeadQuestion,
+    key: _Text = "",
+    prompt: _Text = "",
+    classes: _Text = "",
+    goal: Annotated[str | None, Form()] = None,
+) -> Response:
+    settings = QuestionSettings(prompt=prompt, goal=goal, classes=_lines(classes) or None)
+    with site.database.write() as session:
+        project = session.get_one(Project, question.project_id)
+        made = questions.create(session, project, "_".join(key.split()), settings)
+    return redirect(request, f"/questions/{made.id}/label")

@@ -1,0 +1,1 @@
+"""Results, audits, the threshold and the report."""

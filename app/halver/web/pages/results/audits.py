@@ -1,0 +1,59 @@
+"""Checking the quality: planning, starting and ending an audit, and exporting what it checked."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from halver.learning.estimates.audit.planning import ASSUMED_QUALITY
+from halver.results.audits import audited_rows, findings, starting
+from halver.web.pages.dependencies import LeadQuestion, Me, RowId
+from halver.web.rendering import download, redirect, render
+from halver.web.site import ThisSite
+
+router = APIRouter(prefix="/questions/{question_id}/audits")
+
+
+@router.get("")
+def plan(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    options = starting.options(site.workspace, question)
+    return render(
+        request,
+        "results/audit_plan.html",
+        question=question,
+        options=options,
+        assumed=ASSUMED_QUALITY,
+    )
+
+
+@router.post("")
+def start(
+    request: Request,
+    site: ThisSite,
+    lead: Me,
+    question: LeadQuestion,
+    answers: Annotated[int, Form()],
+) -> Response:
+    starting.start(site.workspace, question, lead, answers)
+    return redirect(request, f"/questions/{question.id}/label")
+
+
+@router.post("/{number}/finish")
+def finish(request: Request, site: ThisSite, question: LeadQuestion, number: RowId) -> Response:
+    findings.finish(site.workspace, question, number)
+    return redirect(request, f"/questions/{question.id}")
+
+
+@router.post("/{number}/cancel")
+def cancel(request: Request, site: ThisSite, question: LeadQuestion, number: RowId) -> Response:
+    starting.cancel(site.workspace, question, number)
+    return redirect(request, f"/questions/{question.id}")
+
+
+@router.get("/{number}/export")
+def export(
+    site: ThisSite,
+    question: LeadQuestion,
+    number: RowId,
+    file_format: Annotated[str, Query(alias="format")] = "csv",
+) -> Response:
+    return download(audited_rows.export(site.workspace, question, number, file_format))

@@ -1,0 +1,59 @@
+"""Moving the threshold, and seeing what that does."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from halver.errors import ConflictError
+from halver.results import chart_data, targets
+from halver.results.audits import sample
+from halver.results.audits.findings import Evidence
+from halver.results.targets import FARTHEST_THRESHOLD, FIND_ALL, TargetSettings
+from halver.store.classes import YES
+from halver.web.charts.scores import trade_off
+from halver.web.pages.dependencies import LeadQuestion
+from halver.web.rendering import is_htmx, redirect, render
+from halver.web.site import ThisSite
+
+router = APIRouter(prefix="/questions/{question_id}/threshold")
+
+
+@router.get("")
+def show(
+    request: Request,
+    site: ThisSite,
+    question: LeadQuestion,
+    threshold: Annotated[float | None, Query(ge=-FARTHEST_THRESHOLD, le=FARTHEST_THRESHOLD)] = None,
+) -> Response:
+    is_sorting = question.goal != FIND_ALL and question.project.document_count
+    scores = chart_data.scores(site.workspace, question) if is_sorting else None
+    if scores is None or scores.threshold is None:
+        raise ConflictError("A threshold needs a model that sorts documents into two classes.")
+    threshold, figures = scores.threshold if threshold is None else threshold, None
+    with site.database.read() as session:
+        audit = sample.latest_with_threshold(session, question)
+        if audit:
+            figures = Evidence.of_finished(session, audit).figures(YES, threshold)
+    return render(
+        request,
+        "results/parts/threshold_effect.html" if is_htmx(request) else "results/threshold.html",
+        question=question,
+        threshold=threshold,
+        above=int((scores.unlabelled > threshold).sum()),
+        unlabelled=len(scores.unlabelled),
+        audit=audit,
+        figures=figures,
+        chart=None if is_htmx(request) else trade_off(site.workspace, question),
+    )
+
+
+@router.post("")
+def save(
+    request: Request,
+    site: ThisSite,
+    question: LeadQuestion,
+    threshold: Annotated[float, Form(ge=-FARTHEST_THRESHOLD, le=FARTHEST_THRESHOLD)],
+) -> Response:
+    with site.database.write() as session:
+        targets.change(session, question, TargetSettings(threshold=threshold))
+    return redirect(request, f"/questions/{question.id}")
