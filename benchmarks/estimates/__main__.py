@@ -5,15 +5,16 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.estimates import audits, batches, reviews, transduction
+from benchmarks.estimates import audits, batches, many_matches, reviews, transduction
 from benchmarks.estimates.replays import Replays
 from benchmarks.tables import print_table
 
 TABLES = {
     "audits": (audits.table, 200),
     "many-classes": (audits.many_class_table, 300),
-    "reviews": (reviews.table, 40),
-    "batches": (batches.table, 200),
+    "reviews": (reviews.table, 12),
+    "batches": (batches.table, 100),
+    "many-matches": (many_matches.table, 1000),
     "transduction": (transduction.table, 2),
 }
 """Each with its number of runs for a topic."""

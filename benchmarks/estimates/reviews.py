@@ -12,6 +12,7 @@ from halver.learning.stopping.recall import DEFAULT_TARGET, TRUSTS, Screening, r
 _GIVEN = 2
 """The starting pair was searched for, so it is no part of the sequence."""
 _WHOLE_RUNS = 3
+_MADE_UP_RUNS = 40
 _MADE_UP_SIZE = 1600
 _MADE_UP_MATCHES = (40, 60, 100, 200)
 
@@ -29,7 +30,7 @@ def table(replays: Replays, runs: int) -> Iterator[Sequence[str]]:
     yield _line("short texts, poorly ranked", _outcomes(hard))
     rng = np.random.default_rng(0)
     for name, hidden in [("made up: random order", 1), ("made up: 10% of matches hidden", 0.1)]:
-        made_up = [_made_up(matches, hidden, rng) for matches in _MADE_UP_MATCHES * runs]
+        made_up = [_made_up(matches, hidden, rng) for matches in _MADE_UP_MATCHES * _MADE_UP_RUNS]
         yield _line(name, _outcomes(made_up))
 
 

@@ -6,8 +6,13 @@ from scipy.stats import combine_pvalues, hypergeom
 from sklearn.metrics import cohen_kappa_score
 
 from benchmarks.estimates.batches import review
+from benchmarks.estimates.many_matches import stops_too_early
 from halver.learning.stopping import settling
 from halver.learning.stopping.recall import TRUSTS, Screening, recall_test
+
+
+def adjusted(p_value, missed):
+    return min(1, p_value / (1 - p_value ** (1 / missed)))
 
 
 def read(answers, count, **changes):
@@ -34,7 +39,9 @@ def test_without_credit_it_is_the_hypergeometric_test_at_its_best_stretch(count)
         hypergeom.cdf(answers[s:count].sum(), 400 - s, total - answers[:s].sum(), count - s)
         for s in range(count)
     )
-    assert recall_test(read(answers, count), 0.8, "cautious").p_value == pytest.approx(expected)
+    assert recall_test(read(answers, count), 0.8, "cautious").p_value == pytest.approx(
+        adjusted(expected, total - found)
+    )
 
 
 def test_more_trust_and_a_lower_target_each_stop_sooner():
@@ -46,7 +53,7 @@ def test_more_trust_and_a_lower_target_each_stop_sooner():
 def test_a_ranking_no_better_than_chance_earns_next_to_no_credit():
     answers = np.arange(2000) % 20 == 19
     assert first_stop(answers, trust="bold") > 0.99 * first_stop(answers)
-    assert first_stop(well_ranked(), trust="bold") < 0.6 * first_stop(well_ranked())
+    assert first_stop(well_ranked(), trust="bold") < 0.7 * first_stop(well_ranked())
 
 
 def test_undecided_documents_count_as_missed_matches():
@@ -100,25 +107,28 @@ def test_batches_get_the_split_of_missed_matches_that_is_hardest_to_detect(read,
         for s in splits
         if all(m <= u if r else m == u for r, u, m in zip(read, unread, s, strict=True))
     )
-    assert recall_test(without_matches(read, unread, found)).p_value == pytest.approx(expected)
+    assert recall_test(without_matches(read, unread, found)).p_value == pytest.approx(
+        adjusted(expected, missed)
+    )
 
 
 def test_the_coarse_grid_for_many_missed_matches_errs_a_little_and_on_the_safe_side():
     exact = max(
-        fisher([hypergeom.pmf(0, 9150, first, 150), hypergeom.pmf(0, 7120, 211 - first, 120)])
+        fisher([hypergeom.pmf(0, 9450, first, 450), hypergeom.pmf(0, 7360, 211 - first, 360)])
         for first in range(1, 211)
     )
+    exact = adjusted(exact, 211)
     assert (
-        exact <= recall_test(without_matches([150, 120], [9000, 7000], 4000)).p_value < 1.2 * exact
+        exact <= recall_test(without_matches([450, 360], [9000, 7000], 4000)).p_value < 1.5 * exact
     )
 
 
 def test_a_batch_with_enough_evidence_is_named_while_another_lacks_it():
     assert recall_test(without_matches([300, 5], [200, 60], 100)).passed_batches == (0,)
-    assert recall_test(without_matches([400, 120], [200, 60], 100)).may_stop
-    both_pass = recall_test(without_matches([190, 5], [200, 2], 100))
+    assert recall_test(without_matches([500, 150], [200, 60], 100)).may_stop
+    both_pass = recall_test(without_matches([230, 7], [200, 2], 100))
     assert (both_pass.may_stop, both_pass.passed_batches) == (False, (0,))
-    assert recall_test(without_matches([175, 1], [200, 3], 100)).passed_batches == (0,)
+    assert recall_test(without_matches([230, 1], [200, 3], 100)).passed_batches == (0,)
 
 
 @pytest.mark.parametrize("batches", [1, 2, 5])
@@ -127,6 +137,12 @@ def test_in_random_order_it_stops_too_early_in_at_most_one_review_of_twenty(batc
     early, unread = np.mean([review(80, 40, batches, rng) for _ in range(80)], axis=0)
     assert early <= 0.05
     assert unread > 0
+
+
+@pytest.mark.parametrize("matches", [101, 401])
+def test_many_matches_give_it_no_more_chances_to_stop_too_early(matches):
+    rng = np.random.default_rng(0)
+    assert np.mean([stops_too_early(matches, rng) for _ in range(150)]) <= 0.05
 
 
 def test_kappa_is_that_of_scikit_learn():

@@ -3,7 +3,8 @@
 The hypergeometric test of Callaghan & Müller-Hansen (2020) takes the last stretch of reading for a
 random sample of what was unread. Three things differ here:
 
-- The level is halved, because the test is made after every answer.
+- The p-value is adjusted for being looked at after every answer, and the level is halved because
+  the best of several stretches is taken.
 - Documents that could not all be picked from the start fall into batches, each with its own picks.
   The missed matches are taken to be spread over the batches in the way that is hardest to detect.
 - On request, a ranking that has beaten chance gets credit: a non-match then counts for more than
@@ -76,7 +77,7 @@ class Screening(NamedTuple):
 
 class RecallTest(NamedTuple):
     p_value: float
-    """How likely so few recent matches would be, if too many were left."""
+    """How likely so few recent matches would be, if too many were left. Adjusted for repeats."""
     passed_batches: tuple[int, ...] = ()
     """Those that pass by themselves, while reading another would bring the stop nearer."""
 
@@ -107,9 +108,10 @@ def recall_test(
         p_values = _p_values(sequence[batches == batch], int(unread[batch]), counts, trust)
         curves.append(p_values[:-1])
         # A batch too small to hold them all is held to the same evidence for each match.
-        if p_values[-1] < LEVEL ** (most / missed):
+        if _adjusted(p_values[-1] ** (missed / most), missed) < LEVEL:
             passed.append(batch)
     p_value, split = _worst_split(curves) if rest > 0 else (1, [])
+    p_value = _adjusted(p_value, missed)
     if p_value < LEVEL:
         return RecallTest(p_value)
     if len(passed) == np.count_nonzero(unread):  # then read on where a pick tells the most
@@ -124,6 +126,15 @@ def assured_recall(screening: Screening, trust: str = DEFAULT_TRUST) -> float:
         return not recall_test(screening, percent / 100, trust).may_stop
 
     return bisect_left(range(1, 101), True, key=is_missed) / 100
+
+
+def _adjusted(p_value: float, missed: int) -> float:
+    """Every gap between matches is another chance to stop too early.
+
+    With r matches left, a gap this long has the chance p^(r / missed). This sums those from
+    r = missed up. Without it, a review of 1,000 matches in random order errs one time in three.
+    """
+    return min(1.0, float(p_value / (1 - p_value ** (1 / missed)))) if p_value < 0.5 else 1.0
 
 
 def _grid(missed: int, batches: int) -> Rows:

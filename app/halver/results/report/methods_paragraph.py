@@ -141,8 +141,8 @@ def _test(status: RecallStatus, work: Work) -> Iterator[str]:
     yield (
         f"We tested the hypothesis that recall was below {target} with the hypergeometric test of "
         f"Callaghan and Müller-Hansen (2020), on a sequence of "
-        f"{counted(len(screening.sequence), 'pick')}, and required p < {LEVEL} because Halver "
-        "repeats the test as screening goes on."
+        f"{counted(len(screening.sequence), 'pick')}, adjusted the p-value for repeated "
+        f"testing, and required p < {LEVEL}."
     )
     during = [(c, count) for c, count in work.picks if c and c.gives_evidence]
     if len(during) < len(work.picks):
