@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from halver.errors import UserError
-from halver.formats.export_table import ExportTable
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table
+from halver.formats.table import ExportTable
 from halver.formats.writers import WRITERS
 
 

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from halver.errors import UserError
-from halver.formats.export_table import ExportTable
+from halver.formats.table import ExportTable
 from halver.formats.workbook import writer
 from halver.formats.writers import WRITERS
 

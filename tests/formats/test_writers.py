@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from halver.formats.export_table import ExportTable
 from halver.formats.formulas import defuse, restore
 from halver.formats.names import tidy_name
+from halver.formats.table import ExportTable
 from halver.formats.writers import WRITERS
 
 quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)

@@ -1,6 +1,8 @@
+import html
 import re
 
 from halver.importing import run
+from halver.projects import readiness
 from tests.support.corpus import stories
 
 HOSTILE = '<script>alert(1)</script>"><img src=x onerror=alert(2)> {{ 7 * 7 }}'
@@ -21,7 +23,7 @@ def test_an_upload_is_previewed_with_its_guesses_and_imported_once(study, web):
     for _ in range(2):
         form = {"name": "news", "prompt": "Oil?", "text": ["Abstract", "Title"], "id_column": "ID"}
         assert client.post(url, data=form).status_code == 303
-    assert "<progress" in client.get(url).text
+    assert readiness.NO_WORKER in html.unescape(client.get(url).text)
     run.run(study.workspace, url.split("/")[-1])
     assert (study.question.prompt, study.task().document.text) == (
         "Oil?",

@@ -1,7 +1,7 @@
-"""What every reader gives: named columns and a stream of rows."""
+"""What every reader gives and every writer takes: named columns and a stream of rows."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -72,3 +72,31 @@ def is_blank(text: str) -> bool:
 def storable(text: str) -> str:
     """The text without what Postgres or UTF-8 would refuse."""
     return LONE_SURROGATE.sub("\ufffd", text.replace("\0", ""))
+
+
+@dataclass(frozen=True)
+class ExportTable:
+    columns: Sequence[str]
+    rows: Iterable[Sequence[Cell]]
+    text_columns: Sequence[str] = ()
+    """Those that annotators read, in any of the project's files."""
+    decision_column: str | None = None
+    """The label that says with 1 or 0 whether to include a reference."""
+
+
+class RowWarnings:
+    """One warning for each kind of irregular row, however many there are."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, tuple[int, int]] = {}
+
+    def add(self, note: str, line: int) -> None:
+        """`note` has a `{line}` for the first such row, and a `{count}` for them all."""
+        first_line, count = self._seen.get(note, (line, 0))
+        self._seen[note] = first_line, count + 1
+
+    def notes(self) -> list[str]:
+        return [
+            note.format(line=line, count=f" ({count:,} such rows in all)" if count > 1 else "")
+            for note, (line, count) in self._seen.items()
+        ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from halver.formats.citations.writer import ris_pieces
 from halver.formats.delimited.writer import csv_pieces
-from halver.formats.export_table import ExportTable
 from halver.formats.json_files.writer import jsonl_pieces
+from halver.formats.table import ExportTable
 from halver.formats.workbook.writer import xlsx_pieces
 
 _CHUNK_BYTES = 64 * 1024

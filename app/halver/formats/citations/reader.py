@@ -10,9 +10,8 @@ from halver.formats.citations.styles import Style
 from halver.formats.json_files.records import check_nesting
 from halver.formats.limits import check_cell_length, check_column_count
 from halver.formats.names import unique_names
-from halver.formats.row_warnings import RowWarnings
 from halver.formats.source import Source
-from halver.formats.table import Row, Table, cell_text
+from halver.formats.table import Row, RowWarnings, Table, cell_text
 from halver.formats.vocabulary import EXPORT_ID
 
 _NO_END = (

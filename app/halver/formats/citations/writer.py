@@ -6,9 +6,8 @@ from dataclasses import replace
 from itertools import chain, takewhile
 
 from halver.formats.citations import notes
-from halver.formats.export_table import ExportTable
 from halver.formats.references import Publication, publication_of
-from halver.formats.table import Cell, cell_text, is_blank, storable
+from halver.formats.table import Cell, ExportTable, cell_text, is_blank, storable
 from halver.formats.vocabulary import EXPORT_ID
 
 _FIELD_TAGS = {

@@ -6,9 +6,8 @@ import math
 from collections.abc import Iterator
 from itertools import chain
 
-from halver.formats.export_table import ExportTable
 from halver.formats.formulas import defuse
-from halver.formats.table import LONE_SURROGATE, Cell, cell_text
+from halver.formats.table import LONE_SURROGATE, Cell, ExportTable, cell_text
 
 
 def csv_pieces(table: ExportTable) -> Iterator[bytes]:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from halver.errors import UserError
 from halver.formats.grid.layout import Grid, Record
 from halver.formats.names import quoted, tidy_name
-from halver.formats.row_warnings import RowWarnings
-from halver.formats.table import is_blank
+from halver.formats.table import RowWarnings, is_blank
 
 _SEPARATOR_NAMES = {",": "a comma", ";": "a semicolon", "\t": "a tab"}
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from halver import exact_json
-from halver.formats.export_table import ExportTable
-from halver.formats.table import Cell
+from halver.formats.table import Cell, ExportTable
 
 # JSON allows these as they are, but some programs end a line at the first three, and UTF-8
 # cannot hold a lone surrogate.

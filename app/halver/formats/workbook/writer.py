@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from halver.errors import UserError
-from halver.formats.export_table import ExportTable
-from halver.formats.table import LONE_SURROGATE, Cell, cell_text
+from halver.formats.table import LONE_SURROGATE, Cell, ExportTable, cell_text
 from halver.formats.workbook import long_texts
 from halver.formats.workbook.values import KEPT_DIGITS, ValueText, as_value
 

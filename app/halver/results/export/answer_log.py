@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import and_, select
 
-from halver.formats.export_table import ExportTable
-from halver.formats.table import Cell
+from halver.formats.table import Cell, ExportTable
 from halver.formats.writers import WRITERS
 from halver.projects import questions
 from halver.results.export import exporting

@@ -10,9 +10,8 @@ from sqlalchemy.orm import Session
 from halver.annotation import labels
 from halver.documents import row_filters, sources
 from halver.errors import UserError
-from halver.formats.export_table import ExportTable
 from halver.formats.references import holds_references
-from halver.formats.table import Cell
+from halver.formats.table import Cell, ExportTable
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.formats.workbook.values import with_formats
 from halver.formats.writers import WRITERS

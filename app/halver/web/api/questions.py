@@ -11,7 +11,7 @@ from halver.annotation.answers import Given
 from halver.assignment import tasks
 from halver.assignment.tasks import NoTask
 from halver.documents import lookup
-from halver.formats.export_table import ExportTable
+from halver.formats.table import ExportTable
 from halver.formats.writers import WRITERS
 from halver.projects import questions
 from halver.projects.questions import QuestionSettings
