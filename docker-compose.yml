@@ -1,4 +1,4 @@
-# Halver's servers behind a proxy, its workers, and Postgres. docs/hosting.md says how to start it.
+# Halver's servers behind a proxy, its workers, and Postgres. docs/using/hosting.md says how to start it.
 x-password: &password ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in a file called .env}
 
 x-halver: &halver

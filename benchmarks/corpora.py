@@ -1,4 +1,4 @@
-"""Reads and writes a folder of labelled corpora. docs/reproduction.md describes the format."""
+"""Reads and writes a folder of labelled corpora. See docs/methods/corpora.md."""
 
 import gzip
 import json
@@ -45,7 +45,7 @@ class Corpus:
 def load(folder: Path, name: str) -> Corpus:
     path = folder / f"{name}.jsonl.gz"
     if not path.is_file():
-        raise SystemExit(f"{path} is missing. docs/reproduction.md says where to get the corpora.")
+        raise SystemExit(f"{path} is missing. docs/methods/corpora.md says where to get it.")
     with gzip.open(path, "rt", encoding="utf-8") as file:
         records = map(json.loads, file)
         return Corpus([Document(*(record[key] for key in Document._fields)) for record in records])

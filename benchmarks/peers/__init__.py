@@ -1,1 +1,1 @@
-"""Halver beside the real small-text and the real ASReview. See docs/comparison.md."""
+"""Halver beside the real small-text and the real ASReview. See docs/methods/comparison.md."""

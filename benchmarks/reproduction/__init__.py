@@ -1,1 +1,1 @@
-"""Reruns the findings of Tong & Koller (2001) and of Joachims (2003). See docs/reproduction.md."""
+"""Reruns Tong & Koller (2001) and Joachims (2003). See docs/methods/reproduction.md."""

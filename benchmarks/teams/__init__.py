@@ -1,1 +1,1 @@
-"""Measures many classes and people who label at once. See docs/teams-measured.md."""
+"""Measures many classes and people who label at once. See docs/methods/teams.md."""

@@ -13,7 +13,7 @@ from tests.support.label_page import expect_count, press
 from tests.support.needs import missing
 from tests.support.processes import eventually, free_port
 
-HOSTING = Path(__file__).parents[2] / "docs" / "hosting.md"
+HOSTING = Path(__file__).parents[2] / "docs/using/hosting.md"
 
 
 @pytest.fixture

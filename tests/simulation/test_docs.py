@@ -11,7 +11,7 @@ from halver.simulation.methods import OTHER_LEARNERS
 from halver.simulation.metrics import METRICS
 from tests.simulation.stories import write_news
 
-PAGE = (Path(__file__).parents[2] / "docs" / "simulation.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/simulation.md").read_text(encoding="utf-8")
 
 
 def test_page_names_every_option_strategy_kernel_and_metric():

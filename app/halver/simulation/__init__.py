@@ -1,4 +1,4 @@
-"""Replays labelled documents through the product's selection loop. See docs/simulation.md."""
+"""Replays labelled documents through the server's policy. See docs/reference/simulation.md."""
 
 from halver.simulation.documents import Documents
 from halver.simulation.experiment import simulate, simulate_classes

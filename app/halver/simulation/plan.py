@@ -19,7 +19,7 @@ _LOWEST = {"start_labels": 2, "batch_size": 1, "people": 1, "random_reach": 1, "
 
 @dataclass(frozen=True)
 class Plan:
-    """The defaults are the server's model. docs/simulation.md explains each field."""
+    """The defaults are the server's model. docs/reference/simulation.md explains each field."""
 
     strategies: Sequence[str] = (DEFAULT_STRATEGY, BASELINE)
     goal: str = DEFAULT_GOAL

@@ -1,6 +1,7 @@
 """What one more label would do to the margin: bounds for many candidates, or exactly for one.
 
-Everything is in terms of W = ‖w‖², and the margin is W^−½. docs/selection.md derives the bounds.
+Everything is in terms of W = ‖w‖², and the margin is W^−½.
+docs/methods/selection.md derives the bounds.
 """
 
 from dataclasses import dataclass
