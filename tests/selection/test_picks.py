@@ -102,12 +102,12 @@ def test_a_match_that_is_undone_comes_next_although_a_list_was_drawn_without_it(
 
 
 def test_a_model_that_a_page_holds_does_not_change_with_later_answers(study):
-    with started(study).workspace.selection.model(study.question) as model:
-        before = model.predict().scores.tolist()
-        study.answer(study.next(), "1")
-        assert study.task().labels_used == 3
-        assert model.labels == {0: "1", 1: "0"}
-        assert model.predict().scores.tolist() == pytest.approx(before)
+    model = started(study).workspace.selection.model(study.question)
+    before = model.predict().scores.tolist()
+    study.answer(study.next(), "1")
+    assert study.task().labels_used == 3
+    assert model.labels == {0: "1", 1: "0"}
+    assert model.predict().scores.tolist() == pytest.approx(before)
 
 
 def test_an_idle_project_gives_its_features_back(study):
