@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from halver.learning.corpus import featurize
-from halver.learning.description import relevance
+from halver.learning.description import description_prior
 from halver.learning.embeddings.choice import ENGLISH_MODEL, MULTILINGUAL_MODEL, choose_model
 from halver.learning.embeddings.download import ModelUnavailableError, fetch_model
 from halver.learning.embeddings.embedder import Embedder
@@ -67,8 +67,8 @@ def test_a_vector_does_not_depend_on_its_batch(english):
 
 def test_a_description_finds_texts_that_share_no_word_with_it(english):
     corpus = featurize([*TEXTS, "The striker scored twice in the final."], ENGLISH_MODEL)
-    fit = relevance("soccer", corpus.featurizer, corpus.features, english.embed(["soccer"])[0])
-    assert fit.argmax() == 3
+    fit = description_prior("soccer", "classify", corpus.featurizer, corpus.features, english.embed)
+    assert fit.scores.argmax() == 3
 
 
 def test_a_downloaded_model_needs_no_network(english, offline):

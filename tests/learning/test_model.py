@@ -9,6 +9,7 @@ from halver.learning.model import fit
 from halver.learning.pool import Pool
 from halver.learning.svm.binary import SvmSettings
 from halver.learning.svm.kernels import LinearKernel
+from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
 from tests.support.problems import problem
 
@@ -34,7 +35,7 @@ def test_weights_and_priors_give_the_primal_solution(classes, exact_labels, monk
     features, rng = problem(0)[0], np.random.default_rng(0)
     labels, weights = rng.integers(classes, size=40), rng.uniform(0.2, 3, 40)
     prior, last = rng.normal(size=60), classes - 1
-    training = TrainingSet(np.arange(40), labels, np.ones(40, bool), weights, {last: prior})
+    training = TrainingSet(np.arange(40), labels, np.ones(40, bool), weights, {last: Prior(prior)})
     model = fit(training[rng.permutation(40)], Pool(LinearKernel(features)), SvmSettings())
     first_prior = -prior if classes == 2 else np.zeros(60)
     for label, its_prior in ((0, first_prior), (last, prior)):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from halver.learning.description import description_prior
 from halver.learning.goals import GOALS, kernel_for
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.model import fit
@@ -23,7 +24,8 @@ class Watched(Simple):
 
 def taught(corpus, count, goal="classify"):
     kernel, settings = kernel_for(corpus.features, goal)
-    learner = Learner(Pool(kernel), settings)
+    prior = description_prior("crude oil", goal, corpus.featurizer, corpus.features)
+    learner = Learner(Pool(kernel), settings, prior)
     learner.teach(Label(row, row % 4 == 0, queried=True) for row in range(count))
     return learner
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from halver.learning.arrays import Floats, Rows
+from halver.learning.arrays import Rows
 from halver.learning.lazy import lazy
 from halver.learning.model import Model, fit
 from halver.learning.strategies.base import Strategy, smallest
 from halver.learning.svm.binary import SvmSettings
+from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
 
 SHORTLIST = 2000
@@ -52,13 +53,14 @@ class Checkpoint:
         return candidates[np.union1d(ranked[:half], np.sort(ranked[half:])[:half])]
 
     @lazy
-    def prior(self) -> Floats:
-        """What the labels that are not fitted again add to each document's score."""
+    def prior(self) -> Prior:
+        """The model's own, plus what the labels that are not fitted again add to each score."""
         svm, training = self.model.svm, self.model.training
         refitted = training.rows[training.latest_of_each_class(REFITTED)]
         is_held = (svm.alpha > 0) & ~np.isin(svm.rows, refitted)
         pulls = svm.pulls[is_held]
-        return svm.kernel.combine(svm.rows[is_held], pulls) + svm.bias * float(pulls.sum())
+        held = svm.kernel.combine(svm.rows[is_held], pulls) + svm.bias * float(pulls.sum())
+        return Prior(held + svm.prior_of(slice(None)))
 
     def updated(self, training: TrainingSet, warm_start: Model | None) -> Model:
         """A fit to the later labels and a few earlier ones. All the others enter as the prior.
@@ -74,5 +76,6 @@ class Checkpoint:
         if not svm.recentred:
             return model
         # 0 stays where all the labels put it, and the margins are measured from the true boundary.
-        moved = replace(model.svm, prior=self.prior + svm.intercept - svm.bias * svm.pulls.sum())
+        shift = svm.intercept - svm.bias * svm.pulls.sum()
+        moved = replace(model.svm, prior=Prior(self.prior.scores + shift))
         return replace(model, svms={earlier.classes[0]: moved.mirrored(), positive: moved})

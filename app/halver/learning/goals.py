@@ -18,6 +18,8 @@ class Goal(NamedTuple):
     shares: Mapping[str, float]
     """How much each block of features counts."""
     shares_without_embeddings: Mapping[str, float]
+    description_weight: float
+    """What a document's likeness to the question adds to its score, per standard deviation."""
     stems_embedded: float = math.inf
     """An embedding reads only a text's start, so it fades where texts have more stems than this."""
 
@@ -31,6 +33,7 @@ GOALS = {
         SvmSettings(),
         {"stems": 0.2, "grams": 0.2, "topics": 0.05, "embedding": 0.55},
         {"stems": 0.35, "grams": 0.35, "topics": 0.3},
+        description_weight=0.1,
         stems_embedded=50,
     ),
     "find-all": Goal(
@@ -40,6 +43,7 @@ GOALS = {
         SvmSettings(nu=4.5, balanced=True, positive_weight=10, recentred=True),
         {"pairs": 0.4, "stems": 0.3, "grams": 0.16, "topics": 0.07, "embedding": 0.07},
         {"pairs": 0.42, "stems": 0.31, "grams": 0.17, "topics": 0.1},
+        description_weight=0.02,
     ),
 }
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from halver.learning.arrays import Floats, Rows
+from halver.learning.arrays import Rows
 from halver.learning.model import Model, fit
 from halver.learning.policy import Fit, Policy
 from halver.learning.pool import Pool
 from halver.learning.strategies.base import Strategy
 from halver.learning.svm.binary import Svm, SvmSettings
+from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
 
 __all__ = ["Label", "Learner", "Pool"]
@@ -29,12 +30,12 @@ class Learner:
         self,
         pool: Pool,
         settings: SvmSettings | None = None,
-        relevance: Floats | None = None,
+        prior: Prior | None = None,
         fit: Fit = fit,
     ) -> None:
         self.pool, self.settings = pool, settings or SvmSettings()
-        self.relevance = relevance
-        """How well each document fits the question's words. It leads the way to the first +."""
+        self.prior = prior
+        """Of the +. It also leads the way to the first one."""
         self.labels: dict[int, int] = {}
         self._queried: set[int] = set()
         self._policy = Policy(pool, self.settings, fit)
@@ -51,9 +52,13 @@ class Learner:
         self._queried.discard(row)
 
     @property
+    def training(self) -> TrainingSet:
+        return TrainingSet.of(self.labels, self._queried).with_prior(self.prior)
+
+    @property
     def model(self) -> Model:
         """The model of every label so far."""
-        return self._policy.model(TrainingSet.of(self.labels, self._queried))
+        return self._policy.model(self.training)
 
     @property
     def svm(self) -> Svm | None:
@@ -68,5 +73,4 @@ class Learner:
         pending: Sequence[int] = (),
     ) -> Rows:
         """The next `count` documents, best first. `pending` are on other people's screens."""
-        training = TrainingSet.of(self.labels, self._queried)
-        return self._policy.choose(training, strategy, count, avoid, pending, self.relevance)
+        return self._policy.choose(self.training, strategy, count, avoid, pending)

@@ -43,7 +43,7 @@ class Model:
         features = kernel.features if rows is None else kernel.features.take(rows)
         places, best = np.zeros(len(features), np.intp), np.full(len(features), -np.inf)
         for place, svm in enumerate(self.svms.values()):
-            scores = svm.linear().scores(features)
+            scores = svm.learnt().scores(features)
             scores += svm.prior_of(slice(None) if rows is None else rows)
             places[scores > best] = place
             best = np.maximum(best, scores)
@@ -78,7 +78,7 @@ def fit(
     plus, minus = (np.array([[each[sign]] for each in nu_by_sign]) for sign in (1, -1))
     nu = np.where(signs > 0, plus, minus) / by_row.weights
     priors = [training.priors.get(label) for label in solved]
-    targets = 1 - signs * [np.zeros(len(rows)) if each is None else each[rows] for each in priors]
+    targets = 1 - signs * [each.scores[rows] if each else np.zeros(len(rows)) for each in priors]
     start, known = _reusable(warm_start, solved, rows)
 
     gram = None

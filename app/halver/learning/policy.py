@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from halver.learning.arrays import Floats, Rows
+from halver.learning.arrays import Rows
 from halver.learning.checkpoint import Checkpoint, checkpoint_sizes
 from halver.learning.model import EXACT_LABELS, Model, fit
 from halver.learning.pool import Pool
@@ -50,14 +50,13 @@ class Policy:
         count: int = 1,
         avoid: Collection[int] = (),
         pending: Sequence[int] = (),
-        relevance: Floats | None = None,
     ) -> Rows:
         """The next `count` documents, best first. `pending` are on other people's screens."""
         if not strategy.many_classes:
             if len(training.classes) > 2:
                 raise ValueError(f"{type(strategy).__name__} is a strategy for two classes")
             if len(training.classes) < 2:
-                strategy = ColdStart(relevance)
+                strategy = ColdStart()
         is_closed = self.pool.mask(avoid)
         is_closed[training.rows] = is_closed[list(pending)] = True
         candidates = self.pool.order[:0]

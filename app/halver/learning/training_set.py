@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.lazy import lazy
+from halver.learning.svm.prior import Prior
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,17 +22,18 @@ class TrainingSet:
     """Whether the learner asked for the label, as opposed to one searched for or imported."""
     weights: Floats
     """How much an error on each label costs. Each is above 0, and 1 is usual."""
-    priors: Mapping[int, Floats] = field(default_factory=dict)
-    """By class, a score for every document of the pool. That class's SVM adds to it.
-
-    Two classes have one SVM, which takes the prior of the +.
-    """
+    priors: Mapping[int, Prior] = field(default_factory=dict)
+    """By class. Two classes have one SVM, which takes the prior of the +."""
 
     @classmethod
     def of(cls, labels: Mapping[int, int], queried: Collection[int] = ()) -> "TrainingSet":
         rows = np.fromiter(labels, np.intp, len(labels))
         values = np.fromiter(labels.values(), np.intp, len(labels))
         return cls(rows, values, np.isin(rows, list(queried)), np.ones(len(rows)))
+
+    def with_prior(self, prior: Prior | None) -> "TrainingSet":
+        """For a question of + and −."""
+        return replace(self, priors={1: prior}) if prior else self
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -43,8 +45,8 @@ class TrainingSet:
     @lazy
     def key(self) -> str:
         """Equal for equal training sets, so that what was fitted to one can be looked up."""
-        digest = hashlib.sha256(ascii(list(self.priors)).encode())
-        for array in (self.rows, self.labels, self.queried, self.weights, *self.priors.values()):
+        digest = hashlib.sha256(ascii({c: p.key for c, p in self.priors.items()}).encode())
+        for array in (self.rows, self.labels, self.queried, self.weights):
             digest.update(array.tobytes())
         return digest.hexdigest()
 

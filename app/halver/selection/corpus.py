@@ -9,11 +9,12 @@ from scipy.sparse import csr_array
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
-from halver.learning.arrays import Flags, Floats, Rows
-from halver.learning.description import relevance
+from halver.learning.arrays import Flags, Rows
+from halver.learning.description import description_prior
 from halver.learning.explanation import Embed
 from halver.learning.goals import kernel_for
 from halver.learning.svm.kernels import Kernel, LinearKernel
+from halver.learning.svm.prior import Prior
 from halver.selection.embedders import embedder_for
 from halver.selection.feature_cache import Representation
 from halver.store import documents, filters
@@ -71,9 +72,7 @@ class ProjectCorpus:
             log.warning("%s", error)
             return None
 
-    def relevance(self, description: str) -> Floats | None:
-        if self.representation is None or not description:
+    def prior(self, description: str, goal: str) -> Prior | None:
+        if (parts := self.representation) is None or not description:
             return None
-        embed, parts = self.embed(), self.representation
-        vector = embed([description])[0] if embed else None
-        return relevance(description, parts.featurizer, parts.features, vector)
+        return description_prior(description, goal, parts.featurizer, parts.features, self.embed())

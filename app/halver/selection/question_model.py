@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,6 +20,7 @@ from halver.learning.pool import Pool
 from halver.learning.strategies import strategy_for
 from halver.learning.strategies.random_order import Random
 from halver.learning.svm.linear_model import LinearModel
+from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
 from halver.selection.changes import Change, Changes, compared_sets
 from halver.selection.corpus import ProjectCorpus
@@ -59,7 +60,7 @@ class QuestionModel:
     _has_many_classes: bool
     _policy: Policy
     _changes: Changes
-    _relevance: Callable[[str], Floats | None]
+    _prior: Callable[[], Prior | None]
     _tasks: dict[str, Future[object]]
 
     @classmethod
@@ -69,7 +70,8 @@ class QuestionModel:
         policy = Policy(pool, GOALS[question.goal].settings)
         embeddings = corpus.representation and corpus.representation.embedding_recipe
         changes = Changes(policy, corpus.folder, (question.goal, embeddings))
-        caches = policy, changes, lru_cache(1)(corpus.relevance)
+        words = "" if many else question.keywords or question.prompt
+        caches = policy, changes, cache(partial(corpus.prior, words, question.goal))
         return cls(
             corpus, covered, askable, pool, LabelHistory(), _shape(question), many, *caches, {}
         )
@@ -86,7 +88,7 @@ class QuestionModel:
         entries = self.history.entries
         decided = entries["code"] != UNDECIDED
         rows, labels, queried = (entries[name][decided] for name in ("position", "code", "picked"))
-        return TrainingSet(rows, labels, queried, np.ones(len(rows)))
+        return TrainingSet(rows, labels, queried, np.ones(len(rows))).with_prior(self._prior())
 
     @lazy
     def labels(self) -> dict[int, str]:
@@ -107,10 +109,8 @@ class QuestionModel:
         strategy = strategy_for(question.strategy, self._has_many_classes)
         chosen, labels_used = None, 0
         if self.corpus.representation is not None:
-            is_cold = not strategy.many_classes and int(YES) not in training.classes
-            words = self._relevance(question.keywords or question.prompt) if is_cold else None
             try:
-                chosen, labels_used = choose(strategy, relevance=words), len(training)
+                chosen, labels_used = choose(strategy), len(training)
             except (ArithmeticError, ValueError, MemoryError):
                 log.exception("The model of question %d failed. Labelling goes on.", question.id)
             if self._policy.uses_checkpoints(training, strategy):
@@ -166,4 +166,5 @@ class QuestionModel:
 
 def _shape(question: Question) -> object:
     """The settings that a model cannot follow without starting again."""
-    return question.goal, question.classes.are_two, question.row_filter
+    words = question.keywords or question.prompt
+    return question.goal, question.classes.are_two, question.row_filter, words

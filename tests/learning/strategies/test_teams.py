@@ -6,16 +6,17 @@ from sklearn.preprocessing import normalize
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
 from halver.learning.svm.kernels import LinearKernel
+from halver.learning.svm.prior import Prior
 
 COPIES = 3
 SIZE = 60 * COPIES
 
 
-def learner_of_copies(labels=10, relevance=None):
+def learner_of_copies(labels=10, prior=None):
     """Rows 3n, 3n + 1 and 3n + 2 are the same document."""
     vectors = normalize(np.random.default_rng(0).normal(size=(SIZE // COPIES, 40)))
     features = np.repeat(vectors, COPIES, axis=0)
-    learner = Learner(Pool(LinearKernel(csr_array(features))), relevance=relevance)
+    learner = Learner(Pool(LinearKernel(csr_array(features))), prior=prior)
     learner.teach(Label(row, features[row, 0] > 0) for row in range(0, labels * COPIES, COPIES))
     return learner
 
@@ -44,7 +45,7 @@ def test_people_get_different_documents_near_the_boundary(name):
 
 
 def test_before_a_model_picks_fit_the_description_and_differ():
-    learner = learner_of_copies(0, relevance=np.repeat(np.linspace(1, 0, SIZE // COPIES), COPIES))
+    learner = learner_of_copies(0, Prior(np.repeat(np.linspace(1, 0, SIZE // COPIES), COPIES)))
     originals = {row // COPIES for row in hand_out(learner, "hybrid", 4)}
     assert len(originals) == 4
     assert max(originals) < 8

@@ -14,6 +14,7 @@ from halver.learning.model import fit
 from halver.learning.svm.binary import SvmSettings
 from halver.learning.svm.kernels import LinearKernel
 from halver.learning.svm.lookahead import Lookahead
+from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
 from tests.support.problems import fit_svm
 
@@ -53,7 +54,7 @@ def test_bounds_enclose_the_exact_value(problem, weighting, sign, has_prior_and_
         training = TrainingSet.of(labels)
         if has_prior_and_weights:
             own = np.where(training.rows < len(problem[1]), weights[training.rows], 1)
-            training = replace(training, weights=own, priors={1: prior})
+            training = replace(training, weights=own, priors={1: Prior(prior)})
         return fit(training, Pool(kernel), weighting).svm
 
     svm, candidates = fitted(labels), len(labels) + np.arange(3)

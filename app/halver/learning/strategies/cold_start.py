@@ -1,7 +1,5 @@
 """Looks for the first + and the first −, since there is no SVM without them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from halver.learning.arrays import Floats, Rows
@@ -11,25 +9,25 @@ from halver.learning.strategies.base import Strategy, smallest
 _VARIETY_WINDOW = 16
 _VARIETY_MEMORY = 200
 _RELEVANT_WINDOW = 200
-_REPULSION = 0.3
+_REPULSION = 10
+"""In standard deviations of the prior."""
 _TRUSTED_MISSES = 10
 
 
-@dataclass(frozen=True, eq=False)
 class ColdStart(Strategy):
-    relevance: Floats | None = None
-    """How well each document fits the question's words. It leads the way to the first +."""
+    """A prior leads the way to the first +."""
 
     uses_model = False
     rank_cost = 1.0
 
     def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
-        labels = model.training.labels
-        # A description that keeps missing gets only every other turn.
+        labels, prior = model.training.labels, model.training.priors.get(1)
+        # A prior that keeps missing gets only every other turn.
         is_trusted = len(labels) < _TRUSTED_MISSES or len(labels) % 2 == 1
-        if self.relevance is not None and is_trusted and not labels.any():
-            window = candidates[smallest(-self.relevance[candidates], _RELEVANT_WINDOW + count)]
-            costs = _REPULSION * _familiarity(model, window) - self.relevance[window]
+        if prior and is_trusted and not labels.any():
+            window = candidates[smallest(-prior.scores[candidates], _RELEVANT_WINDOW + count)]
+            costs = _REPULSION * prior.scores.std() * _familiarity(model, window)
+            costs -= prior.scores[window]
         else:  # a small window, because the most unusual documents of a corpus are mostly junk
             window = np.roll(candidates, -_VARIETY_WINDOW * len(labels))[: _VARIETY_WINDOW * count]
             costs = _familiarity(model, window)

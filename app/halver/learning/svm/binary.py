@@ -11,6 +11,7 @@ from halver.learning.svm.block_kernel import BlockKernel
 from halver.learning.svm.dual import dual_matrix
 from halver.learning.svm.kernels import Kernel
 from halver.learning.svm.linear_model import LinearModel
+from halver.learning.svm.prior import Prior
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,7 @@ class Svm:
     gram: Floats | None
     """K among the labelled rows, or None where they are too many."""
     recentred: bool = False
-    prior: Floats | None = None
-    """A score for every document, to which the SVM's own is added."""
+    prior: Prior | None = None
     primal: LinearModel | None = None
     """The solution, where the solver gave a weight vector. `alpha` is then only rough."""
 
@@ -74,7 +74,7 @@ class Svm:
         return float(self.squared_norm**-0.5)
 
     def prior_of(self, rows: Rows | slice) -> Floats | float:
-        return 0.0 if self.prior is None else self.prior[rows]
+        return 0.0 if self.prior is None else self.prior.scores[rows]
 
     @lazy
     def scores(self) -> Floats:
@@ -88,11 +88,19 @@ class Svm:
     def scores_of(self, rows: Rows) -> Floats:
         """The same for some documents. A few take no pass over the pool."""
         if isinstance(self.kernel, BlockKernel) and 8 * len(rows) < len(self.kernel.diagonal):
-            return self.linear().scores(self.kernel.features.take(rows)) + self.prior_of(rows)
+            return self.learnt().scores(self.kernel.features.take(rows)) + self.prior_of(rows)
         return self.scores[rows]
 
     def linear(self) -> LinearModel:
-        """The weight vector, which scores any texts. It leaves the prior out."""
+        """The weight vector, which scores any texts as `scores` does the pool."""
+        if self.prior is None:
+            return self.learnt()
+        if self.prior.linear is None:
+            raise TypeError("this prior has no weights for the feature blocks")
+        return self.learnt() + self.prior.linear
+
+    def learnt(self) -> LinearModel:
+        """What the labels add to the prior."""
         if not isinstance(self.kernel, BlockKernel):
             raise TypeError("only an SVM on a BlockKernel has weights for the feature blocks")
         support = self.alpha > 0
@@ -122,5 +130,5 @@ class Svm:
     def mirrored(self) -> "Svm":
         """The SVM of the other class of two."""
         nu_by_sign = {-sign: nu for sign, nu in self.nu_by_sign.items()}
-        prior = None if self.prior is None else -self.prior
+        prior = self.prior and self.prior.opposite
         return replace(self, signs=-self.signs, nu_by_sign=nu_by_sign, prior=prior)

@@ -21,6 +21,14 @@ class LinearModel:
     def scores(self, features: Features) -> Floats:
         return dot(features, self.weights) + self.intercept
 
+    def __add__(self, other: "LinearModel") -> "LinearModel":
+        both = {n: self.weights[n] + other.weights[n] for n in self.weights if n in other.weights}
+        return LinearModel(self.weights | other.weights | both, self.intercept + other.intercept)
+
+    def __rmul__(self, factor: float) -> "LinearModel":
+        weights = {name: float(factor) * vector for name, vector in self.weights.items()}
+        return LinearModel(weights, factor * self.intercept)
+
     def to_arrays(self) -> Arrays:
         return {**self.weights, "intercept": np.array(self.intercept)}
 

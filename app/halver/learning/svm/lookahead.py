@@ -12,6 +12,9 @@ from halver.learning.arrays import Floats, Rows
 from halver.learning.svm.binary import Svm
 from halver.learning.svm.dual import solve_complementary
 
+_LEAST = 1e-12
+"""Where a prior alone gets every label right, W is 0 and the margin would be infinite."""
+
 
 @dataclass(frozen=True)
 class Bounds:
@@ -56,7 +59,7 @@ class Lookahead:
         schur = self._schur_support + nu
         fastest_loss = (self._weight_loss * (sign / svm.alpha[support])).max(axis=1, initial=0)
         step = shortfall / np.maximum(schur, shortfall * fastest_loss)
-        low = svm.squared_norm + step * (2 * shortfall - step * schur)
+        low = np.maximum(_LEAST, svm.squared_norm + step * (2 * shortfall - step * schur))
 
         # Paying slack for every constraint that this step leaves broken is feasible too.
         broken = np.minimum(0, self._room + (sign * step)[:, None] * self._drift)
@@ -76,7 +79,8 @@ class Lookahead:
         )
         entered, remaining = solve_complementary(tableau, start)
         alpha = np.append(remaining[: len(loss)], entered[len(loss) :])
-        return float(alpha @ np.append(self._targets, 1 - sign * self._priors[candidate]))
+        targets = np.append(self._targets, 1 - sign * self._priors[candidate])
+        return max(_LEAST, float(alpha @ targets))
 
 
 def _row_dots(left: Floats, right: Floats) -> Floats:
