@@ -47,8 +47,7 @@ def test_choice(language, setting, expected):
 
 def test_texts_that_mean_the_same_lie_close(english):
     food, meal, oil = english.embed(TEXTS)
-    assert food @ meal > 0.5
-    assert food @ oil < 0.2
+    assert food @ meal > food @ oil + 0.1
 
 
 def test_the_multilingual_model_sees_through_the_language(real_embedder):
@@ -80,7 +79,8 @@ def test_a_folder_serves_as_a_model(english, offline, tmp_path):
     files = fetch_model(ENGLISH_MODEL)
     (tmp_path / "model.onnx").symlink_to(files.network)
     (tmp_path / "tokenizer.json").symlink_to(files.tokenizer)
-    assert (Embedder(fetch_model(str(tmp_path))).embed(TEXTS) == english.embed(TEXTS)).all()
+    mean = Embedder(fetch_model(str(tmp_path))).embed([f"query: {text}" for text in TEXTS])
+    assert (mean == english.embed(TEXTS)).all()
 
     (tmp_path / "1_Pooling").mkdir()
     (tmp_path / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')

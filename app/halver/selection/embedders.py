@@ -56,7 +56,7 @@ def embedder_of_audit(recipe: EmbeddingRecipe) -> "Embedder":
     from halver.learning.embeddings.download import fetch_model, local_recipe
 
     if recipe.name in KNOWN_MODELS and not local_recipe(recipe):
-        fetch_model(recipe.name)
+        fetch_model(recipe.name if recipe.weights else EmbeddingRecipe(name=recipe.name))
     return embedder_for(local_recipe(recipe) or recipe, may_download=False)
 
 
