@@ -59,8 +59,10 @@ def test_a_file_whose_packing_is_damaged_is_refused():
 
 
 def test_the_manuals_lines_of_python_run(tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs/using/results.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/simulation.md").read_text(
+        encoding="utf-8"
+    )
     (tmp_path / "model.npz").write_bytes(saved(None)[0])
     monkeypatch.chdir(tmp_path)
-    exec(manual.split("```python")[1].split("```")[0], names := {})
+    exec(manual.split("# A model file")[1].split("```python")[1].split("```")[0], names := {})
     assert names["labels"] == ["1"]

@@ -1,4 +1,4 @@
-"""The zip that holds an archive or a backup. `docs/using/keeping.md` describes it."""
+"""The zip that holds an archive or a backup. `docs/reference/archives.md` describes it."""
 
 import zipfile
 from collections.abc import Callable, Iterator, Mapping

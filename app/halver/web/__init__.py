@@ -1,1 +1,1 @@
-"""Pages and the HTTP API: thin routes over `halver.labelling`."""
+"""Pages and the HTTP API: thin routes over the other packages."""
