@@ -28,7 +28,7 @@ def test_while_postgres_is_down_an_answer_is_refused_plainly_and_then_work_goes_
 def test_the_log_names_an_error_but_not_the_text_in_it():
     code = """
 import sys
-from halver.labelling import failures
+from halver import failures
 failures.start_logging()
 try:
     int(sys.argv[1])

@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, BinaryIO
 
 from sqlalchemy import Table, delete, insert, update
 from sqlalchemy.orm import Session
@@ -17,13 +17,14 @@ from halver.cleanup import deleting
 from halver.documents import search
 from halver.errors import ForbiddenError
 from halver.formats.archive_manifest import ContainerKind
-from halver.importing import storing
+from halver.importing import storing, uploads
+from halver.processes import Caps, caps_for, pool
 from halver.projects import projects
 from halver.store import documents, search_index
 from halver.store.base import Base, now, random_name
 from halver.store.people import User
 from halver.store.projects import Member, Project, Role
-from halver.workspace import Workspace
+from halver.workspace import Workspace, call_with_workspace
 
 _MOST_PEOPLE = 10_000
 _LEFT_OUT = tables.NOT_ARCHIVED_COLUMNS
@@ -68,6 +69,24 @@ def unarchive(
                 deleting.erase(workspace, project)
                 unpacking.remove_people()
                 raise
+
+
+def unarchive_upload(
+    workspace: Workspace, content: BinaryIO, lead: User, name: str, same_people: bool
+) -> Project:
+    """In a child process, since an archive can be as hostile as any other file."""
+    settings, upload = workspace.settings, uploads.new([])
+
+    def in_child(file: Path) -> Project:
+        return call_with_workspace(settings, unarchive, file, lead, name, same_people)
+
+    try:
+        uploads.keep(workspace, upload, 0, content)
+        file = uploads.file_of(workspace, upload.id, 0)
+        # Storing rows takes far longer than reading them.
+        return pool.read(file, in_child, Caps(memory=caps_for(file).memory))
+    finally:
+        uploads.discard(workspace, upload.id)
 
 
 def _project_row(archive: Container) -> Row:

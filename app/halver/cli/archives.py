@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from halver.cli.output import write
-from halver.cli.shared import ProjectName, open_project, open_workspace, progress_bars
+from halver.cli.shared import ProjectName, open_project, open_workspace, progress_bar
 from halver.errors import NotFoundError
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ def backup(
     file = file or Path(f"halver-backup-{now():%Y%m%d-%H%M%S}.zip")
     workspace = open_workspace()
     os.umask(0o077)  # it holds every text, and the hashes of passwords
-    with progress_bars() as bars:
-        bars.add_task("Backing up", total=None)
+    with progress_bar("Backing up"):
         write(back_up(workspace), file)
     print(f"Wrote {file}.", file=sys.stderr)
 
@@ -43,8 +42,7 @@ def restore(file: _Source) -> None:
     """Bring a backup back, into a Halver that has no accounts or projects yet."""
     from halver.archives import backup
 
-    with progress_bars() as bars:
-        bars.add_task("Restoring", total=None)
+    with progress_bar("Restoring"):
         sizes = backup.restore(open_workspace(), file)
     counts = (f"{name}: {sizes.get(name, 0):,}" for name in ("projects", "documents", "answers"))
     print(f"Restored {', '.join(counts)}.")
@@ -55,8 +53,7 @@ def write_archive(file: _Target, project: ProjectName) -> None:
     """Put a whole project into one file."""
     from halver.archives import archive
 
-    with progress_bars() as bars:
-        bars.add_task("Archiving", total=None)
+    with progress_bar("Archiving"):
         write(archive.export(*open_project(project)).chunks, file)
 
 
@@ -71,8 +68,7 @@ def open_archive(
     """Make a new project of an archive. It has no members yet."""
     from halver.archives.unarchive import unarchive
 
-    with progress_bars() as bars:
-        bars.add_task("Opening the archive", total=None)
+    with progress_bar("Opening the archive"):
         made = unarchive(open_workspace(), file, None, project, same_people)
     print(f"Made the project “{made.name}”, with {made.document_count:,} documents.")
 

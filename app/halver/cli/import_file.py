@@ -1,18 +1,20 @@
 """`halver import`"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from halver.cli.shared import ProjectName, open_workspace, progress_bars
+from halver.cli.shared import ProjectName, open_workspace, progress_bar
 from halver.errors import UserError
 
 if TYPE_CHECKING:
     from halver.importing.opened import OpenedFile
     from halver.importing.plan import LabelPlan
 
-_READING, _LABELS = "Where Halver guesses wrong", "Labels that you already have"
+_reading = partial(typer.Option, rich_help_panel="Where Halver guesses wrong")
+_labels = partial(typer.Option, rich_help_panel="Labels that you already have")
 
 
 def import_file(
@@ -33,35 +35,20 @@ def import_file(
     preview: Annotated[
         bool, typer.Option("--preview", help="Only say how the files would be read.")
     ] = False,
-    label_column: Annotated[
-        str | None, typer.Option(help="A column of existing labels.", rich_help_panel=_LABELS)
-    ] = None,
+    label_column: Annotated[str | None, _labels(help="A column of existing labels.")] = None,
     label_value: Annotated[
-        list[str] | None,
-        typer.Option(help="VALUE=CLASS, or VALUE= for no label.", rich_help_panel=_LABELS),
+        list[str] | None, _labels(help="VALUE=CLASS, or VALUE= for no label.")
     ] = None,
-    as_classes: Annotated[
-        bool,
-        typer.Option("--as-classes", help="Make each value a class.", rich_help_panel=_LABELS),
-    ] = False,
+    as_classes: Annotated[bool, _labels("--as-classes", help="Make each value a class.")] = False,
     yes_value: Annotated[
-        str | None,
-        typer.Option(
-            help="Make two values the classes, this one the yes.", rich_help_panel=_LABELS
-        ),
+        str | None, _labels(help="Make two values the classes, this one the yes.")
     ] = None,
-    question: Annotated[
-        str | None, typer.Option(help="The key of their question.", rich_help_panel=_LABELS)
-    ] = None,
-    file_format: Annotated[
-        str, typer.Option("--format", help="Such as csv or text.", rich_help_panel=_READING)
-    ] = "",
-    encoding: Annotated[str, typer.Option(help="Such as utf-8.", rich_help_panel=_READING)] = "",
-    separator: Annotated[str, typer.Option(help="Such as tab.", rich_help_panel=_READING)] = "",
-    sheet: Annotated[str, typer.Option(help="A sheet's name.", rich_help_panel=_READING)] = "",
-    header_line: Annotated[
-        str, typer.Option(help="Its number, or 0 for none.", rich_help_panel=_READING)
-    ] = "",
+    question: Annotated[str | None, _labels(help="The key of their question.")] = None,
+    file_format: Annotated[str, _reading("--format", help="Such as csv or text.")] = "",
+    encoding: Annotated[str, _reading(help="Such as utf-8.")] = "",
+    separator: Annotated[str, _reading(help="Such as tab.")] = "",
+    sheet: Annotated[str, _reading(help="A sheet's name.")] = "",
+    header_line: Annotated[str, _reading(help="Its number, or 0 for none.")] = "",
 ) -> None:
     """Add the files' documents to a project, which is made if it is new. All go in, or none."""
     from halver.formats.options import ReadOptions
@@ -85,8 +72,7 @@ def import_file(
     given = {"format": file_format, "encoding": encoding, "separator": separator, "sheet": sheet}
     options = ReadOptions.from_form(given | {"header_line": header_line})
     rule = KnownIds(known_ids) if known_ids else None
-    with progress_bars() as bars:
-        bar = bars.add_task("Reading", total=None)
+    with progress_bar("Reading") as bar:
         opened = []
         for path in files:
             with naming(path.name, len(files)):
@@ -102,7 +88,9 @@ def import_file(
                     )
 
         def show(share: float) -> None:
-            bars.update(bar, description="Storing the documents", total=1, completed=share)
+            bar.update(
+                bar.task_ids[0], description="Storing the documents", total=1, completed=share
+            )
 
         if preview:
             lines = [line for file in opened for line in _described(file)]
@@ -113,7 +101,7 @@ def import_file(
                 if ended.state is ImportState.FAILED:
                     raise UserError(ended.messages[0])
                 opened.clear()  # a workbook's rows are held in memory
-                bars.add_task("Preparing the model", total=None)
+                bar.add_task("Preparing the model", total=None)
                 with workspace.database.read() as session:
                     imported = projects.named(session, project)
                 workspace.features.build(imported)

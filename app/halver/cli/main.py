@@ -8,17 +8,7 @@ import sys
 
 import typer
 
-from halver.cli import (
-    archives,
-    export,
-    import_file,
-    predict,
-    project,
-    serve,
-    simulate,
-    user,
-    worker,
-)
+from halver.cli import archives, export, import_file, predict, project, serve, simulate, user
 from halver.errors import UserError
 
 app = typer.Typer(
@@ -28,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command("serve")(serve.serve)
-app.command("worker")(worker.worker)
+app.command("worker")(serve.worker)
 app.command("import")(import_file.import_file)
 app.command("export")(export.export)
 app.command("predict")(predict.predict)

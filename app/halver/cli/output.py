@@ -22,7 +22,7 @@ def chosen_format(named: str | None, output: Path | None) -> str:
 
 
 def write(chunks: Iterable[bytes], output: Path | None) -> None:
-    """A file is replaced only once its successor is whole."""
+    """An existing file is replaced only once the new one is complete."""
     if output is None:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()

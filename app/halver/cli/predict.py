@@ -1,12 +1,13 @@
 """`halver predict`"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from halver.cli.output import Output, chosen_format, write
-from halver.cli.shared import open_project, progress_bars
+from halver.cli.shared import open_project, progress_bar
 from halver.errors import UserError
 
 if TYPE_CHECKING:
@@ -43,13 +44,11 @@ def predict(
     else:
         raise UserError("Give either --project, or --model with a downloaded model file.")
     file_format = chosen_format(file_format, output)
-    with progress_bars() as bars:
-        bar = bars.add_task("Labelling the rows", total=None)
+    with progress_bar("Labelling the rows") as bar:
         if output is None:
-            bars.stop()  # a live bar would take over standard output
-        table = new_texts.labelled(
-            chosen, file, text_column or (), file_format, lambda rows: bars.advance(bar, rows)
-        )
+            bar.stop()  # a live bar would take over standard output
+        advance = partial(bar.advance, bar.task_ids[0])
+        table = new_texts.labelled(chosen, file, text_column or (), file_format, advance)
         write(table.chunks, output)
 
 

@@ -1,6 +1,7 @@
-"""`halver serve`"""
+"""`halver serve` and `halver worker`"""
 
 import gc
+import logging
 import os
 import socket
 import sys
@@ -61,8 +62,8 @@ def serve(
     gc.freeze()  # or a full collection walks all the libraries, and somebody waits 0.1 s for it
 
     # Held for life. Another server at this address would cancel the link by printing its own.
-    greeter = FileLock(workspace.settings.folder("locks") / f"greeter-{digest(url)[:16]}")
-    first_page = _greet(workspace, url, greeter)
+    link_lock = FileLock(workspace.settings.folder("locks") / f"greeter-{digest(url)[:16]}")
+    first_page = _announce(workspace, url, link_lock)
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
     # No access log: addresses hold sign-in links and search words.
@@ -70,6 +71,22 @@ def serve(
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run(sockets=[listener])
     os._exit(0)  # without waiting for a running job, which the next start takes up again
+
+
+def worker() -> None:
+    """Run background work only: imports, features and embeddings."""
+    from halver import failures
+    from halver.cleanup import housekeeping
+    from halver.jobs.worker import Worker
+
+    failures.start_logging()
+    logging.getLogger("halver.jobs").setLevel(logging.INFO)  # a line for each finished job
+    workspace = open_workspace()
+    Worker(workspace).start()
+    print("The worker is running (Ctrl+C stops it).", flush=True)
+    with suppress(KeyboardInterrupt):
+        housekeeping.keep_memory_free(workspace)
+    os._exit(0)  # without waiting for a running job, which another process takes up
 
 
 def _listen(host: str, ports: range) -> socket.socket:
@@ -85,7 +102,7 @@ def _listen(host: str, ports: range) -> socket.socket:
     raise UserError(f"Halver cannot listen on {host}, port {ports[0]}: {cause.lower()}.")
 
 
-def _greet(workspace: "Workspace", url: str, greeter: "BaseFileLock") -> str:
+def _announce(workspace: "Workspace", url: str, link_lock: "BaseFileLock") -> str:
     """Say where Halver is, and give the page to open."""
     from filelock import FileLock, Timeout
 
@@ -99,7 +116,7 @@ def _greet(workspace: "Workspace", url: str, greeter: "BaseFileLock") -> str:
             admin = users.first_admin(session)
             if admin.password_hash is None:
                 with suppress(Timeout):
-                    greeter.acquire(blocking=False)
+                    link_lock.acquire(blocking=False)
                     link = credentials.sign_in_link(session, admin, url)
     except Exception as error:  # on a full disk, people can still read and export
         failures.describe(error, "Making the admin's link")

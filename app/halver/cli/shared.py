@@ -32,10 +32,12 @@ def open_project(name: str) -> tuple["Workspace", "Project"]:
         return workspace, projects.named(session, name)
 
 
-def progress_bars() -> "Progress":
-    """On standard error, and only where a person is watching."""
+def progress_bar(description: str) -> "Progress":
+    """With one task. On standard error, and only where a person is watching."""
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    return Progress(console=console, transient=True, disable=not console.is_terminal)
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    bar.add_task(description, total=None)
+    return bar

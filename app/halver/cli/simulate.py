@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from halver.cli.shared import progress_bar
 from halver.errors import UserError
 
 _FILE, _MODEL, _RUNS, _OUTPUT = "Reading the file", "The model", "The runs", "Output"
@@ -95,7 +96,6 @@ def simulate(
 ) -> None:
     """Replay a labelled file, to see how many labels each strategy needs."""
     from rich.console import Console
-    from rich.progress import Progress
 
     from halver import simulation
     from halver.formats.names import listing
@@ -130,7 +130,6 @@ def simulate(
         raise UserError("The jobs must be at least 1.")
     _check_outputs(file, csv, plot)
 
-    messages = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     data = simulation.read_labelled(file, label_column, text_column or (), split_column)
     documents = simulation.Documents(data.texts, load_settings().embeddings)
     if method or (positive is None and data.has_many_classes):
@@ -147,13 +146,12 @@ def simulate(
         truth, names = data.truth(positive), listing(data.positive_classes(positive))
         replay = partial(simulation.simulate, documents, truth, plan)
         question = f"{truth.sum()} of {len(truth)} documents are + ({names})."
-    with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
-        bar = progress.add_task("Making features", total=None)
+    with progress_bar("Making features") as bar:
 
         def advance(done: int, total: int) -> None:
             if not done:  # only now is the input known to be sound, so an error stands alone
-                messages.print(*data.notes, question, sep="\n")
-            progress.update(bar, description="Simulating", completed=done, total=total)
+                bar.console.print(*data.notes, question, sep="\n")
+            bar.update(bar.task_ids[0], description="Simulating", completed=done, total=total)
 
         results = replay(is_test=data.is_test, jobs=jobs or -1, on_progress=advance)
     Console(highlight=False).print(summary(results, metric))
@@ -162,7 +160,7 @@ def simulate(
         plot_results(results, plot)
     except OSError as error:
         raise UserError(f"The curves could not be written: {error}.") from error
-    messages.print(f"Wrote {csv} and {plot}.")
+    bar.console.print(f"Wrote {csv} and {plot}.")
 
 
 def _number_or_word(text: str | None) -> float | str | None:

@@ -24,7 +24,7 @@ def add(
 
 @app.command()
 def link(name: str) -> None:
-    """Print a one-time sign-in link, which also mends a forgotten password."""
+    """Print a one-time sign-in link, which also resets a forgotten password."""
     from halver.accounts import address, credentials, users
 
     workspace = open_workspace()

@@ -1,4 +1,4 @@
-"""The log of answers, and the tables that say what it comes to."""
+"""The log of answers, and the votes and labels that are derived from it."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -6,16 +6,12 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, Index, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from halver.store.base import Base, now
+from halver.store.base import Base, now, owner_key, partial_index
 from halver.store.projects import Role
 
 # As text, since SQLite uses a partial index only where the query spells its condition out.
 IS_DECISION = text("kind = 'decision'")
 _IS_DECIDED = text("decision_id IS NOT NULL")
-
-
-def _question_key() -> ForeignKey:
-    return ForeignKey("questions.id", ondelete="CASCADE")
 
 
 class Kind(StrEnum):
@@ -31,7 +27,7 @@ OPINIONS = (Kind.LABEL, Kind.UNSURE)
 
 
 class Origin(StrEnum):
-    """How the document came before the person. Estimates depend on it."""
+    """How the person got to see the document. Estimates depend on it."""
 
     PICKED = "picked"
     SEARCHED = "searched"
@@ -41,23 +37,16 @@ class Origin(StrEnum):
 
 
 class Answer(Base):
-    """One act of one person. Rows are only ever added."""
+    """One person's label, skip, undo or decision. Rows are only ever added."""
 
     __tablename__ = "answers"
     __table_args__ = (
         Index(None, "question_id", "position"),
-        Index(
-            "ix_answers_decisions",
-            "question_id",
-            "user_id",
-            "id",
-            sqlite_where=IS_DECISION,
-            postgresql_where=IS_DECISION,
-        ),
+        partial_index("ix_answers_decisions", "question_id", "user_id", "id", where=IS_DECISION),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    question_id: Mapped[int] = mapped_column(_question_key())
+    question_id: Mapped[int] = owner_key("questions")
     position: Mapped[int]
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     """None for a label that came in a file."""
@@ -67,7 +56,7 @@ class Answer(Base):
     value: Mapped[str | None]
     origin: Mapped[Origin]
     picked_at: Mapped[int | None]
-    """The question's revision when the document was handed out."""
+    """The question's revision when the document was assigned."""
     replaces: Mapped[int | None]
     """The same person's answer that this one corrects or undoes."""
     note: Mapped[str] = mapped_column(default="")
@@ -76,7 +65,7 @@ class Answer(Base):
 
 
 class Vote(Base):
-    """The answer that stands for one person on one document."""
+    """One person's current answer on one document."""
 
     __tablename__ = "votes"
     __table_args__ = (
@@ -84,10 +73,10 @@ class Vote(Base):
         Index(None, "question_id", "user_id", "answer_id"),
     )
 
-    question_id: Mapped[int] = mapped_column(_question_key(), primary_key=True)
+    question_id: Mapped[int] = owner_key("questions", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
-    answer_id: Mapped[int] = mapped_column(ForeignKey("answers.id", ondelete="CASCADE"), index=True)
+    answer_id: Mapped[int] = owner_key("answers", index=True)
     kind: Mapped[Kind]
     value: Mapped[str | None]
 
@@ -106,22 +95,16 @@ class LabelState(StrEnum):
 
 
 class LabelRow(Base):
-    """What everyone's answers on one document come to."""
+    """The label that follows from everyone's answers on one document."""
 
     __tablename__ = "labels"
     __table_args__ = (
         Index(None, "question_id", "revision"),
         Index(None, "question_id", "state", "value"),
-        Index(
-            "ix_labels_decided",
-            "question_id",
-            "decision_id",
-            sqlite_where=_IS_DECIDED,
-            postgresql_where=_IS_DECIDED,
-        ),
+        partial_index("ix_labels_decided", "question_id", "decision_id", where=_IS_DECIDED),
     )
 
-    question_id: Mapped[int] = mapped_column(_question_key(), primary_key=True)
+    question_id: Mapped[int] = owner_key("questions", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     state: Mapped[LabelState]
     value: Mapped[str | None]
@@ -142,7 +125,7 @@ class Reservation(Base):
     __tablename__ = "reservations"
     __table_args__ = (UniqueConstraint("question_id", "user_id"),)
 
-    question_id: Mapped[int] = mapped_column(_question_key(), primary_key=True)
+    question_id: Mapped[int] = owner_key("questions", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     origin: Mapped[Origin]

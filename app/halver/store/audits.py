@@ -1,21 +1,19 @@
-"""Audits. All that one freezes is here, since no cache could bring it back."""
+"""Audits, with their frozen model and scores, which could not be computed again."""
 
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, LargeBinary
+from sqlalchemy import JSON, LargeBinary
 from sqlalchemy.orm import Mapped, mapped_column
 
-from halver.store.base import Base, now
+from halver.store.base import Base, now, owner_key
 
 
 class Audit(Base):
     __tablename__ = "audits"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    question_id: Mapped[int] = mapped_column(
-        ForeignKey("questions.id", ondelete="CASCADE"), index=True
-    )
+    question_id: Mapped[int] = owner_key("questions", index=True)
     number: Mapped[int]
     """Counts a question's audits from 1."""
     revision: Mapped[int]
@@ -44,9 +42,7 @@ class AuditDraw(Base):
 
     __tablename__ = "audit_draws"
 
-    audit_id: Mapped[int] = mapped_column(
-        ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True
-    )
+    audit_id: Mapped[int] = owner_key("audits", primary_key=True)
     turn: Mapped[int] = mapped_column(primary_key=True)
     position: Mapped[int]
     value: Mapped[str | None]

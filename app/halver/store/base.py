@@ -3,9 +3,20 @@
 import secrets
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import DateTime, Dialect, Enum, MetaData, Text, TypeDecorator
-from sqlalchemy.orm import DeclarativeBase
+from sqlalchemy import (
+    DateTime,
+    Dialect,
+    Enum,
+    ForeignKey,
+    Index,
+    MetaData,
+    Text,
+    TextClause,
+    TypeDecorator,
+)
+from sqlalchemy.orm import DeclarativeBase, MappedColumn, mapped_column
 
 
 def now() -> datetime:
@@ -49,3 +60,12 @@ class Base(DeclarativeBase):
             values_callable=lambda members: [member.value for member in members],
         ),
     }
+
+
+def owner_key(table: str, **options: Any) -> MappedColumn[Any]:
+    """The id of the row in `table` that this row is deleted with."""
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+def partial_index(name: str, *columns: str, where: TextClause) -> Index:
+    return Index(name, *columns, sqlite_where=where, postgresql_where=where)

@@ -6,8 +6,6 @@ from typing import Any
 
 from sqlalchemy import (
     JSON,
-    ForeignKey,
-    Index,
     LargeBinary,
     Text,
     UniqueConstraint,
@@ -22,7 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Mapped, Session, mapped_column, undefer
 
 from halver import exact_json
-from halver.store.base import Base
+from halver.store.base import Base, owner_key, partial_index
 from halver.store.projects import Project
 
 _BATCH = 500
@@ -37,26 +35,11 @@ class Document(Base):
     __tablename__ = "documents"
     __table_args__ = (
         UniqueConstraint("project_id", "halver_id"),
-        Index(
-            "ix_documents_copies",
-            "project_id",
-            "copy_of",
-            "position",
-            sqlite_where=_IS_COPY,
-            postgresql_where=_IS_COPY,
-        ),
-        Index(
-            "ix_documents_blanks",
-            "project_id",
-            "position",
-            sqlite_where=_IS_BLANK,
-            postgresql_where=_IS_BLANK,
-        ),
+        partial_index("ix_documents_copies", "project_id", "copy_of", "position", where=_IS_COPY),
+        partial_index("ix_documents_blanks", "project_id", "position", where=_IS_BLANK),
     )
 
-    project_id: Mapped[int] = mapped_column(
-        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
-    )
+    project_id: Mapped[int] = owner_key("projects", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     """Counts from 0 without gaps. It is also the document's row in the features."""
     halver_id: Mapped[str]
@@ -80,7 +63,7 @@ def batches(positions: Iterable[int]) -> Iterator[list[int]]:
 
 
 def add(session: Session, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Their cells are JSON text already, so that the transaction does not last for its making."""
+    """Their cells are JSON text already, so that encoding does not lengthen the transaction."""
     untyped = table(Document.__tablename__, *map(column, rows[0]))
     session.connection().execute(insert(untyped), rows)
 

@@ -35,7 +35,7 @@ def command_lock(settings: Settings, project_name: str) -> BaseFileLock:
 
 
 def remove_free(settings: Settings) -> None:
-    """Those that are made for each process or project. A missing lock is as good as a free one."""
+    """Delete the locks of processes and projects that nobody holds. They are made on demand."""
     for pattern in (f"{_WORKER}*", "building-*", "import-*"):
         for path in settings.folder("locks").glob(pattern):
             # While it is held: whoever opened it meanwhile notices, and makes a new one.

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from halver.store.base import Base, now, random_name
+from halver.store.base import Base, now, owner_key, random_name
 
 
 class ImportState(StrEnum):
@@ -21,9 +21,7 @@ class Import(Base):
     __tablename__ = "imports"
 
     id: Mapped[str] = mapped_column(primary_key=True, default=random_name)
-    project_id: Mapped[int | None] = mapped_column(
-        ForeignKey("projects.id", ondelete="CASCADE"), index=True
-    )
+    project_id: Mapped[int | None] = owner_key("projects", index=True)
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     file_names: Mapped[list[str]] = mapped_column(JSON, default=list)
     """All of them go in, or none."""

@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from halver.store.base import Base, now
+from halver.store.base import Base, now, owner_key
 from halver.store.projects import Project, Role
 
 
@@ -15,9 +15,7 @@ class Invitation(Base):
     __tablename__ = "invitations"
 
     secret_hash: Mapped[str] = mapped_column(primary_key=True)
-    project_id: Mapped[int] = mapped_column(
-        ForeignKey("projects.id", ondelete="CASCADE"), index=True
-    )
+    project_id: Mapped[int] = owner_key("projects", index=True)
     invited_by: Mapped[int] = mapped_column(ForeignKey("users.id"))
     meant_for: Mapped[str]
     role: Mapped[Role]

@@ -3,10 +3,9 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from halver.store.base import Base, now
+from halver.store.base import Base, now, owner_key
 
 
 class User(Base):
@@ -33,7 +32,7 @@ class Credential(Base):
 
     secret_hash: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[CredentialKind]
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
+    user_id: Mapped[int] = owner_key("users", index=True)
     may_reset_password: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime | None]

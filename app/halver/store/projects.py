@@ -3,10 +3,10 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from halver.store.base import Base, now, random_name
+from halver.store.base import Base, now, owner_key, random_name
 from halver.store.classes import YES_AND_NO, Classes
 
 
@@ -42,12 +42,8 @@ class Role(StrEnum):
 class Member(Base):
     __tablename__ = "members"
 
-    project_id: Mapped[int] = mapped_column(
-        ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True
-    )
-    user_id: Mapped[int] = mapped_column(
-        ForeignKey("users.id", ondelete="CASCADE"), primary_key=True
-    )
+    project_id: Mapped[int] = owner_key("projects", primary_key=True)
+    user_id: Mapped[int] = owner_key("users", primary_key=True)
     role: Mapped[Role]
 
 
@@ -56,7 +52,7 @@ class Question(Base):
     __table_args__ = (UniqueConstraint("project_id", "key"), {"sqlite_autoincrement": True})
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"))
+    project_id: Mapped[int] = owner_key("projects")
     key: Mapped[str]
     prompt: Mapped[str] = mapped_column(default="")
     keywords: Mapped[str] = mapped_column(default="")

@@ -6,11 +6,12 @@ Halver cuts the words itself, so both give the same results. A term holds no spa
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import TextClause, text
+from sqlalchemy import text
 from sqlalchemy.orm import Session
 
 TABLE = "search_index"
 _POSITIONS = 1 << 32
+_IN_RANGE = "rowid >= :low AND rowid < :high"
 
 
 class Term(NamedTuple):
@@ -29,7 +30,7 @@ def add(session: Session, project_id: int, first: int, terms: Iterable[Iterable[
 
 
 def remove(session: Session, project_id: int, start: int, stop: int) -> None:
-    session.execute(_in_range(f"DELETE FROM {TABLE} WHERE {{}}", project_id, start, stop))
+    session.execute(text(f"DELETE FROM {TABLE} WHERE {_IN_RANGE}"), _range(project_id, start, stop))
 
 
 def find(
@@ -42,16 +43,13 @@ def find(
     else:
         condition = "terms @@ CAST(:query AS tsquery)"
         query = " & ".join(f"'{word}'" + ":*" * is_prefix for word, is_prefix in terms)
-    sql = f"SELECT rowid FROM {TABLE} WHERE {condition} AND {{}} ORDER BY rowid LIMIT :limit"
-    statement = _in_range(sql, project_id, start, stop).bindparams(query=query, limit=limit)
-    return [key % _POSITIONS for key in session.scalars(statement)]
+    sql = f"SELECT rowid FROM {TABLE} WHERE {condition} AND {_IN_RANGE} ORDER BY rowid LIMIT :limit"
+    values = {"query": query, "limit": limit, **_range(project_id, start, stop)}
+    return [key % _POSITIONS for key in session.scalars(text(sql), values)]
 
 
-def _in_range(sql: str, project_id: int, start: int, stop: int) -> TextClause:
-    base = project_id * _POSITIONS
-    return text(sql.format("rowid >= :low AND rowid < :high")).bindparams(
-        low=base + start, high=base + stop
-    )
+def _range(project_id: int, start: int, stop: int) -> dict[str, int]:
+    return {"low": project_id * _POSITIONS + start, "high": project_id * _POSITIONS + stop}
 
 
 def _is_sqlite(session: Session) -> bool:

@@ -2,14 +2,9 @@
 
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from halver.store.base import Base
-
-
-def _project_key() -> ForeignKey:
-    return ForeignKey("projects.id", ondelete="CASCADE")
+from halver.store.base import Base, owner_key
 
 
 class SourceFile(Base):
@@ -17,7 +12,7 @@ class SourceFile(Base):
 
     __tablename__ = "source_files"
 
-    project_id: Mapped[int] = mapped_column(_project_key(), primary_key=True)
+    project_id: Mapped[int] = owner_key("projects", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     size: Mapped[int]
     name: Mapped[str]
@@ -42,7 +37,7 @@ class Merge(Base):
 
     __tablename__ = "merges"
 
-    project_id: Mapped[int] = mapped_column(_project_key(), primary_key=True)
+    project_id: Mapped[int] = owner_key("projects", primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     earlier_position: Mapped[int]
     likeness: Mapped[Likeness]

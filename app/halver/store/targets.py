@@ -1,9 +1,8 @@
 """What a lead asks of a question's result, and the conditions under which it was read."""
 
-from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from halver.store.base import Base
+from halver.store.base import Base, owner_key
 
 
 class Targets(Base):
@@ -11,9 +10,7 @@ class Targets(Base):
 
     __tablename__ = "targets"
 
-    question_id: Mapped[int] = mapped_column(
-        ForeignKey("questions.id", ondelete="CASCADE"), primary_key=True
-    )
+    question_id: Mapped[int] = owner_key("questions", primary_key=True)
     threshold: Mapped[float]
     """A score above it is a +."""
     recall: Mapped[float]
@@ -26,9 +23,7 @@ class ReadingStart(Base):
 
     __tablename__ = "reading_starts"
 
-    question_id: Mapped[int] = mapped_column(
-        ForeignKey("questions.id", ondelete="CASCADE"), primary_key=True
-    )
+    question_id: Mapped[int] = owner_key("questions", primary_key=True)
     revision: Mapped[int] = mapped_column(primary_key=True)
     """The question's revision at that pick."""
     conditions: Mapped[str]

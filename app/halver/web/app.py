@@ -11,10 +11,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from halver.resources import STATIC
-from halver.web import api, errors, health, pages
+from halver.web import api, errors, pages
 from halver.web.api.dependencies import token_user
 from halver.web.guard import Guard
-from halver.web.pacing import Pacing
 from halver.web.pages.dependencies import signed_in
 from halver.web.site import Site
 from halver.workspace import Workspace
@@ -32,13 +31,12 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.site = site = Site(workspace, public_url)
-    app.add_middleware(Pacing)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_LARGEST_BODY)
     app.add_middleware(Guard, site=site)
     errors.install(app)
     app.mount("/static", StaticFiles(directory=STATIC))
 
-    app.include_router(health.router)
+    app.get("/healthz", tags=["Health"])(health)
     for router in _routers(api, "router"):
         app.include_router(router, prefix="/api/v1", dependencies=[Depends(token_user)])
     for router in _routers(pages, "router"):
@@ -48,8 +46,13 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
     return app
 
 
+async def health() -> dict[str, str]:
+    """Needs no token."""
+    return {"status": "ok"}
+
+
 def _routers(package: ModuleType, name: str) -> Iterator[APIRouter]:
-    """A new subject is a new module, and it needs a sign-in unless it says otherwise."""
+    """Routes are found by module, and need a sign-in unless they are on a `public_router`."""
     for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         module = importlib.import_module(found.name)
         if hasattr(module, name):

@@ -35,13 +35,13 @@ class SignedOutError(Exception):
 
 
 def install(app: FastAPI) -> None:
-    app.add_exception_handler(UserError, _user_error)
-    app.add_exception_handler(HTTPException, _http_error)
-    app.add_exception_handler(RequestValidationError, _invalid_request)
-    app.add_exception_handler(SignedOutError, _signed_out)
-    app.add_exception_handler(SQLAlchemyError, _passing_failure)
-    app.add_exception_handler(OSError, _passing_failure)
-    app.add_exception_handler(Exception, _bug)
+    app.exception_handler(UserError)(_user_error)
+    app.exception_handler(HTTPException)(_http_error)
+    app.exception_handler(RequestValidationError)(_invalid_request)
+    app.exception_handler(SignedOutError)(_signed_out)
+    app.exception_handler(SQLAlchemyError)(_temporary_failure)
+    app.exception_handler(OSError)(_temporary_failure)
+    app.exception_handler(Exception)(_bug)
 
 
 def _user_error(request: Request, error: Exception) -> Response:
@@ -49,16 +49,14 @@ def _user_error(request: Request, error: Exception) -> Response:
     return _reply(request, status, str(error))
 
 
-def _http_error(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
+def _http_error(request: Request, error: HTTPException) -> Response:
     message = "There is no such page." if error.status_code == 404 else error.detail
     response = _reply(request, error.status_code, message)
     response.headers.update(error.headers or {})
     return response
 
 
-def _invalid_request(request: Request, error: Exception) -> Response:
-    assert isinstance(error, RequestValidationError)
+def _invalid_request(request: Request, error: RequestValidationError) -> Response:
     first = error.errors()[0]
     if first["loc"][0] == "path" and not _is_api(request):
         return _reply(request, 404, "There is no such page.")
@@ -76,7 +74,7 @@ def _signed_out(request: Request, _error: Exception) -> Response:
     )
 
 
-def _passing_failure(request: Request, error: Exception) -> Response:
+def _temporary_failure(request: Request, error: Exception) -> Response:
     # The route's pattern, since the path itself may hold a sign-in link or a document's id.
     pattern = getattr(request.scope.get("route"), "path", "a request")
     return _reply(request, 503, failures.describe(error, f"{request.method} {pattern}"))

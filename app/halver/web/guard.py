@@ -7,6 +7,7 @@ from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from halver.store import pacing
 from halver.web.site import LOOPBACK, Site
 
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -58,7 +59,8 @@ class Guard:
             elif not is_too_large:
                 await send_with_headers(message)
 
-        return await (self._refusal(scope) or self._app)(scope, receive, send_reworded)
+        with pacing.request():  # exports and other long passes pause for it
+            return await (self._refusal(scope) or self._app)(scope, receive, send_reworded)
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)

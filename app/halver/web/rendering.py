@@ -7,6 +7,8 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from halver.formats.limits import MAX_FILE_BYTES
+from halver.formats.readers import FORMATS
 from halver.formats.table import cell_text
 from halver.formats.writers import WRITERS
 from halver.learning.goals import GOALS
@@ -14,6 +16,7 @@ from halver.learning.strategies import STRATEGIES
 from halver.resources import TEMPLATES
 from halver.results.export.exporting import Export
 from halver.results.report import written_figures
+from halver.store.filters import TESTS
 from halver.web import excerpts, markdown, stale_forms
 from halver.web.site import site_of
 
@@ -28,6 +31,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals |= {"goals": GOALS, "strategies": STRATEGIES, "writers": WRITERS}
+_templates.globals |= {"formats": FORMATS, "max_bytes": MAX_FILE_BYTES, "tests": TESTS}
 _templates.globals["write"] = written_figures
 _templates.filters |= {
     "markdown": markdown.to_html,

@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from halver.accounts import access
-from halver.archives import uploaded_archives
+from halver.archives.unarchive import unarchive_upload
 from halver.errors import UserError
 from halver.formats.limits import MAX_FILE_BYTES
 from halver.formats.options import ReadOptions
@@ -38,7 +38,7 @@ async def archive(request: Request, site: Site, user: User) -> Project:
     async with _form(request, 1) as ([(_, content)], fields):
         name, same_people = fields.get("name", "").strip(), fields.get("same_people") == "true"
         return await run_in_threadpool(
-            uploaded_archives.unarchive, site.workspace, content, user, name, same_people
+            unarchive_upload, site.workspace, content, user, name, same_people
         )
 
 

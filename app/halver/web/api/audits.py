@@ -61,7 +61,7 @@ def plan_audit(site: ThisSite, asked: LeadQuestion) -> list[Planned]:
 
 @router.post("/audits", status_code=201)
 def start_audit(site: ThisSite, lead: Caller, asked: LeadQuestion, new: NewAudit) -> AuditReport:
-    """Freezes the model and threshold. `next` then hands out the sample before anything else."""
+    """Freezes the model and threshold. `next` then assigns the sample before anything else."""
     return _report(site, asked, starting.start(site.workspace, asked, lead, new.answers))
 
 

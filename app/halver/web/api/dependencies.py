@@ -1,5 +1,6 @@
 """Who is calling, and which project and question they mean."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path
@@ -9,7 +10,7 @@ from halver.accounts import access, credentials
 from halver.projects import projects, questions
 from halver.store.people import CredentialKind, User
 from halver.store.projects import Project, Question, Role
-from halver.web.site import Site, ThisSite
+from halver.web.site import ThisSite
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 _Name = Annotated[str, Path(description="The project's name.")]
@@ -27,34 +28,24 @@ def token_user(site: ThisSite, bearer: _Bearer) -> User:
 Caller = Annotated[User, Depends(token_user)]
 
 
-def _project(site: Site, user: User, name: str, role: Role) -> Project:
-    with site.database.read() as session:
-        return access.require(session, user, projects.find(session, name), role)
+def _project_for(role: Role) -> Callable[..., Project]:
+    def find(site: ThisSite, user: Caller, project: _Name) -> Project:
+        with site.database.read() as session:
+            return access.require(session, user, projects.find(session, project), role)
+
+    return find
 
 
-def _question(site: Site, user: User, name: str, key: str, role: Role) -> Question:
-    with site.database.read() as session:
-        project = access.require(session, user, projects.find(session, name), role)
-        return questions.with_key(session, project, key)
+def _question_for(role: Role) -> Callable[..., Question]:
+    def find(site: ThisSite, user: Caller, project: _Name, question: _Key) -> Question:
+        with site.database.read() as session:
+            found = access.require(session, user, projects.find(session, project), role)
+            return questions.with_key(session, found, question)
+
+    return find
 
 
-def _member_project(site: ThisSite, user: Caller, project: _Name) -> Project:
-    return _project(site, user, project, Role.ANNOTATOR)
-
-
-def _lead_project(site: ThisSite, user: Caller, project: _Name) -> Project:
-    return _project(site, user, project, Role.LEAD)
-
-
-def _member_question(site: ThisSite, user: Caller, project: _Name, question: _Key) -> Question:
-    return _question(site, user, project, question, Role.ANNOTATOR)
-
-
-def _lead_question(site: ThisSite, user: Caller, project: _Name, question: _Key) -> Question:
-    return _question(site, user, project, question, Role.LEAD)
-
-
-MemberProject = Annotated[Project, Depends(_member_project)]
-LeadProject = Annotated[Project, Depends(_lead_project)]
-MemberQuestion = Annotated[Question, Depends(_member_question)]
-LeadQuestion = Annotated[Question, Depends(_lead_question)]
+MemberProject = Annotated[Project, Depends(_project_for(Role.ANNOTATOR))]
+LeadProject = Annotated[Project, Depends(_project_for(Role.LEAD))]
+MemberQuestion = Annotated[Question, Depends(_question_for(Role.ANNOTATOR))]
+LeadQuestion = Annotated[Question, Depends(_question_for(Role.LEAD))]

@@ -30,7 +30,7 @@ def session_of(request: Request, site: Site) -> SignedIn | None:
 
 
 async def signed_in(request: Request, site: ThisSite) -> SignedIn:
-    """Also holds every change to the session's CSRF token."""
+    """A request that changes anything must also carry the session's CSRF token."""
     person = await run_in_threadpool(session_of, request, site)
     if person is None:
         raise SignedOutError
@@ -62,13 +62,9 @@ def _admit(request: Request, session: Session, project: Project | None, role: Ro
     return project
 
 
-class _ProjectFor:
-    def __init__(self, role: Role) -> None:
-        self._role = role
-
-    def __call__(self, request: Request, site: ThisSite, _: Person, project_id: RowId) -> Project:
-        with site.database.read() as session:
-            return _admit(request, session, session.get(Project, project_id), self._role)
+def _lead_project(request: Request, site: ThisSite, _: Person, project_id: RowId) -> Project:
+    with site.database.read() as session:
+        return _admit(request, session, session.get(Project, project_id), Role.LEAD)
 
 
 class _QuestionFor:
@@ -85,7 +81,6 @@ class _QuestionFor:
         return question
 
 
-MemberProject = Annotated[Project, Depends(_ProjectFor(Role.ANNOTATOR))]
-LeadProject = Annotated[Project, Depends(_ProjectFor(Role.LEAD))]
+LeadProject = Annotated[Project, Depends(_lead_project)]
 MemberQuestion = Annotated[Question, Depends(_QuestionFor(Role.ANNOTATOR))]
 LeadQuestion = Annotated[Question, Depends(_QuestionFor(Role.LEAD))]

@@ -5,8 +5,6 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.documents import copies, merges, row_filters, sources
-from halver.formats.limits import MAX_FILE_BYTES
-from halver.formats.readers import FORMATS
 from halver.importing import uploads
 from halver.results.export import answer_log, exporting
 from halver.store import filters
@@ -37,9 +35,6 @@ def data(request: Request, site: ThisSite, question: LeadQuestion, saved: str = 
             covered=project.document_count if covered is None else len(covered),
             export=export_defaults,
             log_writers=answer_log.FORMATS,
-            tests=filters.TESTS,
-            formats=FORMATS,
-            max_bytes=MAX_FILE_BYTES,
             saved=saved,
         )
 

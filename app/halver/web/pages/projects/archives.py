@@ -7,7 +7,6 @@ from fastapi import APIRouter, Form, Request, Response
 from halver.archives import archive
 from halver.cleanup import deleting
 from halver.errors import UserError
-from halver.formats.limits import MAX_FILE_BYTES
 from halver.store.projects import Project
 from halver.web import uploaded
 from halver.web.pages.dependencies import LeadProject, Me, RowId
@@ -25,7 +24,7 @@ def download_archive(site: ThisSite, project: LeadProject) -> Response:
 @router.get("/archives")
 def archive_form(request: Request, site: ThisSite, user: Me) -> Response:
     uploaded.require_creator(site, user)
-    return render(request, "projects/unarchive.html", max_bytes=MAX_FILE_BYTES)
+    return render(request, "projects/unarchive.html")
 
 
 @router.post("/archives", max_body_size=uploaded.LARGEST_BODY)

@@ -5,8 +5,6 @@ from fastapi import APIRouter, Request, Response
 from halver.accounts import access
 from halver.annotation import progress
 from halver.cleanup import deleting
-from halver.formats.limits import MAX_FILE_BYTES
-from halver.formats.readers import FORMATS
 from halver.importing import example
 from halver.projects import projects, questions
 from halver.store.projects import Role
@@ -31,13 +29,7 @@ def home(request: Request, site: ThisSite, user: Me) -> Response:
         may_create = access.may_create_projects(session, user)
         deleted = deleting.deleted_for(session, user)
     return render(
-        request,
-        "projects/home.html",
-        projects=listed,
-        deleted=deleted,
-        may_create=may_create,
-        formats=FORMATS,
-        max_bytes=MAX_FILE_BYTES,
+        request, "projects/home.html", projects=listed, deleted=deleted, may_create=may_create
     )
 
 

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response
 
 from halver.learning.stopping import recall
 from halver.results.report import contents, methods_paragraph
-from halver.store import filters
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import render
 from halver.web.site import ThisSite
@@ -22,5 +21,4 @@ def show(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
         report=found,
         methods=methods_paragraph.write(question, found),
         level=recall.LEVEL,
-        tests=filters.TESTS,
     )
