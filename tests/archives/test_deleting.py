@@ -7,6 +7,7 @@ from halver.archives import tables
 from halver.cleanup import deleting, housekeeping
 from halver.errors import ConflictError, NotFoundError
 from halver.projects import projects
+from halver.store.projects import Project
 
 
 def delete(study):
@@ -50,8 +51,9 @@ def test_only_a_deleted_project_is_purged_and_then_nothing_of_it_is_left(busy_st
 def test_housekeeping_finishes_an_interrupted_purge_but_purges_nothing_else(
     busy_study, monkeypatch
 ):
-    monkeypatch.setattr(deleting, "_LEFT_ALONE", timedelta(0))
     project = delete(busy_study)
+    with busy_study.database.write() as session:
+        session.get_one(Project, project.id).deleted_at -= timedelta(hours=1)
     whole = remains(busy_study, project)
     housekeeping.tidy(busy_study.workspace)
     assert remains(busy_study, project) == whole

@@ -1,5 +1,7 @@
 import pytest
 
+from halver.formats.references import holds_references
+
 RIS = """\
 TY  - JOUR
 T1  - Sleep in
@@ -65,7 +67,7 @@ def test_joined_files_give_main_fields_and_every_other_tag(opened, content, kept
     table = opened(f"\ufeff{content}".replace("\n", line_end) * 2, "a.txt")
     assert table.columns[:5] == ["title", "abstract", "authors", "year", "doi"]
     assert [row.cells.items() >= (MAIN | kept).items() for row in table.rows()] == [True, True]
-    assert table.is_references
+    assert holds_references(table.columns)
     assert table.notes == []
 
 

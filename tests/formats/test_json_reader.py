@@ -44,11 +44,11 @@ def test_other_lists_are_named_and_can_be_chosen(opened, records, refusal):
     assert "no list" in refusal(content, "a.json", sheet="dev")
 
 
-def test_value_may_lie_across_any_two_blocks(monkeypatch):
-    monkeypatch.setattr("halver.formats.json_files.cursor._READ_AHEAD", 1)
+def test_value_may_lie_across_any_two_blocks():
     items = [1234.5e-9, "😀\\", {"a": [True, None, -1]}, 10**30]
-    for padding in range(20):
-        cursor = Cursor(iter(" " * padding + json.dumps(items)))
+    text, more_than_is_read_ahead = json.dumps(items), " " * 2**20
+    for cut in range(len(text)):
+        cursor = Cursor(iter([more_than_is_read_ahead + text[:cut], text[cut:]]))
         assert [cursor.value() for _ in cursor.items("[", "]")] == items
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from halver.formats.references import Reference, reference_of
+from halver.formats.references import Reference, holds_references, reference_of
 
 
 @pytest.mark.parametrize(
@@ -29,5 +29,5 @@ def test_row_with_nothing_to_go_by_is_no_reference(cells):
 
 
 def test_database_export_holds_references_but_film_reviews_do_not(opened):
-    assert opened("Title,Year,DOI\nA title,2019,10.1000/a\n").is_references
-    assert not opened("title,year,review\nA film,2019,Too long\n").is_references
+    assert holds_references(opened("Title,Year,DOI\nA title,2019,10.1000/a\n").columns)
+    assert not holds_references(opened("title,year,review\nA film,2019,Too long\n").columns)

@@ -1,4 +1,4 @@
-"""What an archive's audits must meet, or their pages would fail and their samples never end."""
+"""Validates an archive's audits. A bad one would break its pages, or never finish."""
 
 import io
 import zipfile

@@ -39,15 +39,17 @@ _MOST_SHRINKING = 500  # text shrinks about tenfold, and a zip made to fill a di
 def pack(
     workspace: Workspace, kind: ContainerKind, queries: Mapping[str, Select[Any]]
 ) -> Iterator[bytes]:
-    """Every query's rows as they stood at one moment. Nobody's answer waits for it."""
+    """Every query's rows as they stood at one moment. It blocks no writer."""
     manifest = Manifest(format=kind, version=VERSION, written_at=now().isoformat())
     manifest.written_by = f"Halver {version('halver')}"
     # By way of a file, so that a slow download does not hold the snapshot open.
     with TemporaryFile(dir=workspace.settings.folder()) as file:
         with (
-            _snapshot(workspace) as session,
+            workspace.database.read() as session,
             zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed,
         ):
+            if not workspace.database.is_sqlite:  # there, every transaction reads a snapshot
+                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
             for name, query in queries.items():
                 manifest.tables[name] = 0
                 with packed.open(_member(name), "w", force_zip64=True) as member:
@@ -123,11 +125,3 @@ def damaged(how: str) -> UserError:
 
 def _member(table_name: str) -> str:
     return f"tables/{table_name}.jsonl"
-
-
-@contextmanager
-def _snapshot(workspace: Workspace) -> Iterator[Session]:
-    with workspace.database.read() as session:
-        if not workspace.database.is_sqlite:  # where every transaction is one already
-            session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-        yield session

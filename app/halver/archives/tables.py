@@ -1,4 +1,4 @@
-"""Which tables and rows travel. A new table that hangs on a project travels by itself."""
+"""Which tables and rows are archived: any with a foreign key that leads to a project."""
 
 from collections.abc import Collection
 from typing import Any

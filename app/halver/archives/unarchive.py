@@ -1,4 +1,4 @@
-"""Makes a new project of an archive. It goes in out of sight, and shows only when it is whole."""
+"""Makes a new project of an archive. It stays hidden until all of it is stored."""
 
 import itertools
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""What an archive's rows must meet beyond their types. Anyone may have written the file."""
+"""Validates an archive's rows beyond their types. Anyone may have written the file."""
 
 import json
 

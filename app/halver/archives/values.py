@@ -1,4 +1,4 @@
-"""A table's rows as JSON, and back, held to the types that the table's class declares."""
+"""A table's rows as JSON, and back, checked against the types that the table's class declares."""
 
 import base64
 import json

@@ -53,12 +53,12 @@ def work_out(
     exact = dict(_exact(session, project, project.shown_columns if shown is None else shown))
     pairs = merged_pairs(session, project) if merged is None else merged
     joined = [(exact.get(one, one), exact.get(other, other)) for one, other in pairs.items()]
-    heads = _heads(joined, _fullness(session, project, joined))
+    heads = _heads(joined, _by_length(session, project, joined))
     return {copy: heads.get(original, original) for copy, original in exact.items()} | heads
 
 
 def regroup(session: Session, project: Project, after: dict[int, int]) -> Regrouping:
-    """What it would take for the copies to be these."""
+    """The changes that turn the present copies into `after`."""
     before = documents.copies(session, project)
     lost: set[int] = set()
     for question in questions.of_project(session, project):
@@ -103,8 +103,8 @@ def _exact(session: Session, project: Project, shown: Sequence[str]) -> Iterator
             yield position, first
 
 
-def _fullness(session: Session, project: Project, pairs: Sequence[Pair]) -> Callable[[int], Pair]:
-    """People read the fullest of merged references, since one may lack its abstract."""
+def _by_length(session: Session, project: Project, pairs: Sequence[Pair]) -> Callable[[int], Pair]:
+    """People read the longest of merged references, since one may lack its abstract."""
     query = select(Document.position, func.length(Document.text)).filter_by(project_id=project.id)
     lengths = {
         position: length

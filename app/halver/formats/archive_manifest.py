@@ -48,6 +48,6 @@ def manifest_of(source: Path | IO[bytes]) -> Manifest | None:
 
 
 def refuse_archive(path: Path) -> None:
-    """Or it would be read as a zip of texts."""
+    """An archive or a backup would otherwise be read as a zip of texts."""
     if manifest := manifest_of(path):
         raise UserError(HOW_TO_OPEN[manifest.format])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from halver.formats.names import stand_in_name
+from halver.formats.names import default_name
 from halver.formats.vocabulary import (
     BODIES,
     EXPORT_ID,
@@ -88,7 +88,7 @@ def _is_distinct(values: Sequence[str]) -> bool:
 
 def _numbers_rows(column: str, values: Sequence[str]) -> bool:
     """A first column without a telling name may still count the rows or hold their codes."""
-    if column == stand_in_name(0):
+    if column == default_name(0):
         return len(values) > 2 and all(re.fullmatch(r"[A-Za-z_-]{0,10}\d{1,30}", v) for v in values)
     counts = ([str(n + start) for n in range(len(values))] for start in (0, 1))
     return len(values) > 2 and list(values) in counts

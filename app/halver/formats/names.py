@@ -1,7 +1,7 @@
 """Make a file's column names fit for use."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from halver.formats.table import storable
 
@@ -10,8 +10,14 @@ def tidy_name(name: str) -> str:
     return storable(name).replace("\ufeff", "").strip()
 
 
-def stand_in_name(position: int) -> str:
+def default_name(position: int) -> str:
     return f"column_{position + 1}"
+
+
+def unused_name(name: str, taken: Container[str], prefix: str = "", suffix: str = "") -> str:
+    while name in taken:
+        name = prefix + name + suffix
+    return name
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -21,7 +27,7 @@ def unique_names(names: Sequence[str]) -> list[str]:
     uses: Counter[str] = Counter()
     result = []
     for position, given in enumerate(tidied):
-        name = stem = given or stand_in_name(position)
+        name = stem = given or default_name(position)
         if not given or uses[stem]:
             # A name that the file itself uses further on is never given away.
             while name in taken:

@@ -1,4 +1,4 @@
-"""What the user may say about a file, where Halver would otherwise guess."""
+"""Options for reading a file, which Halver would otherwise guess."""
 
 import codecs
 import re

@@ -16,10 +16,8 @@ from halver.formats.limits import check_size
 from halver.formats.names import listing, quoted
 from halver.formats.options import ReadOptions
 from halver.formats.packing import UNPACKING_ERRORS, is_zip, unpacked
-from halver.formats.plain.lines_reader import open_lines
-from halver.formats.plain.recognising import is_plain_text
+from halver.formats.plain.lines_reader import is_plain_text, open_lines
 from halver.formats.plain.zip_reader import open_zip_of_texts
-from halver.formats.references import holds_references
 from halver.formats.source import Source
 from halver.formats.table import Guess, Table
 from halver.formats.unsupported import refuse_unsupported
@@ -59,16 +57,14 @@ def open_table(path: Path, file_name: str, options: ReadOptions | None = None) -
     """Check the whole file and find its columns. `file_name` is the user's name for it."""
     try:
         check_size(path.stat().st_size, unpacked=False)
-        table = _open(
-            unpacked(Source(lambda: path.open("rb"), file_name, options or ReadOptions()))
-        )
+        source = Source(lambda: path.open("rb"), file_name, options or ReadOptions())
+        return _open(unpacked(source))
     except UNPACKING_ERRORS as error:
         raise UserError(
             "The file cannot be unpacked, as it is damaged or cut short: save or download it again."
         ) from error
     except OSError as error:
         raise UserError(f"The file cannot be opened: {str(error.strerror).lower()}.") from error
-    return replace(table, is_references=holds_references(table.columns))
 
 
 def _open(source: Source) -> Table:

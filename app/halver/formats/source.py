@@ -29,7 +29,7 @@ codecs.register_error(_MARK_DAMAGE, lambda error: (_DAMAGE, cast(UnicodeDecodeEr
 
 
 class Source:
-    """What `open_bytes` reads, which its owner calls `name`."""
+    """The bytes that `open_bytes` gives, under the user's file name."""
 
     def __init__(self, open_bytes: Opener, name: str, options: ReadOptions) -> None:
         self.open_bytes = open_bytes

@@ -13,7 +13,7 @@ _LOCAL_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ][\d:]+)?", re.ASCII
 
 
 def is_unedited(stored: Cell, saved: Cell) -> bool:
-    """Whether `saved` says no more than `stored`, which is then the better one to keep."""
+    """Whether `saved` is only `stored` as a spreadsheet rewrites it."""
     if (old := cell_text(stored)) == (new := cell_text(saved)):
         return True
     old, new = (" ".join(storable(text).split()) for text in (old, new))

@@ -45,15 +45,11 @@ class Table:
 
     columns: list[str]
     notes: list[str]
-    read_rows: Callable[[], Iterator[Row]]
+    rows: Callable[[], Iterator[Row]]
+    """Streams the rows from the start, leaving out wholly empty ones."""
     guesses: list[Guess] = field(default_factory=list)
-    is_references: bool = False
     format: str = ""
     """Its name in `READERS`."""
-
-    def rows(self) -> Iterator[Row]:
-        """Stream the rows from the start, leaving out wholly empty ones."""
-        return self.read_rows()
 
 
 def cell_text(value: Cell) -> str:

@@ -52,7 +52,7 @@ def store(
 def _replaced_in_halver(
     session: Session, question: Question, copies: Mapping[int, int]
 ) -> dict[int, set[str | None]]:
-    """By original: the classes that a document has had, unless a file has spoken last on it."""
+    """By original: the classes that a document has had, unless its last label was imported."""
     query = select(Answer.position, Answer.value, Answer.origin).filter_by(question_id=question.id)
     by_people = query.where(Answer.origin != Origin.IMPORTED).with_only_columns(Answer.position)
     log = query.where(Answer.position.in_(by_people), Answer.value.is_not(None)).order_by(Answer.id)

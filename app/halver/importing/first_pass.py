@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from halver.errors import UserError
 from halver.formats.columns import ColumnChoice, is_title_only, shown_text
+from halver.formats.names import unused_name
 from halver.formats.table import Cell, Row, cell_text
 from halver.importing.label_values import FoundValues
 from halver.importing.opened import OpenedFile, naming
@@ -48,10 +49,7 @@ class FirstPass:
         return sum(self.sizes)
 
     def made_id(self, position: int) -> str:
-        made = f"{_MADE_ID}{position + 1}"
-        while made in self.taken_ids:
-            made += "b"
-        return made
+        return unused_name(f"{_MADE_ID}{position + 1}", self.taken_ids, suffix="b")
 
 
 def fingerprint(cells: Mapping[str, Cell], text: str, text_columns: Sequence[str]) -> bytes | None:

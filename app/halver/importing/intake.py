@@ -1,4 +1,4 @@
-"""Takes files in from a page or the API, and queues their import."""
+"""Receives files from a page or the API, and queues their import."""
 
 from collections.abc import Sequence
 from typing import BinaryIO

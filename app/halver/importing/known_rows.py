@@ -79,11 +79,9 @@ def match(read: Callable[[], Session], project: Project, file: OpenedFile) -> Op
             "its text. If they are the same documents, choose to update them by id alone "
             "(--known-ids overwrite). If not, choose to add the rows as new (--known-ids add)."
         )
-    return (
-        replace(file, table=replace(file.table, notes=notes), known=known, renamed=names)
-        if known
-        else file
-    )
+    if not known:
+        return file
+    return replace(file, table=replace(file.table, notes=notes), known=known, renamed=names)
 
 
 def _with_documents(

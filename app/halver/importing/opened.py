@@ -38,7 +38,7 @@ class OpenedFile:
     renamed: dict[str, str] | None = None
     """The columns to store, with their names in the project. None stores all as they are."""
     adds_rows: bool = True
-    """False where the project has the file already, so that only its labels can be news."""
+    """False where the project has the file already, so that only its labels are taken."""
 
     @property
     def stored_columns(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""What it takes to read one of Halver's exports back into its project."""
+"""Reads one of Halver's exports back into its project."""
 
 from collections.abc import Sequence
 from dataclasses import replace

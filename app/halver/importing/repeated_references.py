@@ -33,13 +33,13 @@ class _Record(NamedTuple):
 def find(
     session: Session, project: Project, files: Sequence[OpenedFile], copies: Mapping[int, int]
 ) -> list[Merge]:
-    """An offer for each row out of sight that seems to repeat an earlier one."""
+    """An offer for each unpublished row that seems to repeat an earlier one."""
     if not any(_is_bibliography(file.table) for file in files):
         return []
     index, offers = _Index(), []
     for record in _records(session, project):
         if record.position >= project.document_count and (match := index.match(record)):
-            # An exact copy gets an offer too, for the day when a shown column parts the two.
+            # An exact copy gets an offer too, in case a shown column later tells the two apart.
             earlier = copies.get(record.position, match[0])
             offers.append(
                 Merge(
@@ -56,7 +56,7 @@ def find(
 def _is_bibliography(table: Table) -> bool:
     """Film reviews have a title and a year too."""
     fields = reference_columns(table.columns).keys()
-    return table.is_references or bool(fields & {"doi", "abstract", "journal", "authors"})
+    return bool(fields & {"doi", "abstract", "journal", "authors"})
 
 
 def _records(session: Session, project: Project) -> Iterator[_Record]:

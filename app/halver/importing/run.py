@@ -1,4 +1,4 @@
-"""Carries an import out. Safe to repeat at any point, as after a crash."""
+"""Runs an import. Safe to repeat at any point, as after a crash."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,10 +18,9 @@ from halver.importing import (
     updates,
     uploads,
 )
-from halver.importing.first_pass import first_pass
+from halver.importing.first_pass import FirstPass, first_pass
 from halver.importing.opened import OpenedFile, naming
 from halver.importing.plan import ImportPlan, LabelPlan
-from halver.importing.summary import summarise
 from halver.projects import projects
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
@@ -106,10 +105,10 @@ def _add(
     database, this_import = workspace.database, update(Import).filter_by(id=upload.id)
     done = this_import.values(state=ImportState.DONE, progress=1)
     label_plan = ImportPlan.model_validate(upload.plan).labels
-    files, passed_over = _with_news(database.read, project, given)
+    files, skipped = _changing_files(database.read, project, given)
     if not files:
         with database.write() as session:
-            session.execute(done.values(messages=passed_over))
+            session.execute(done.values(messages=skipped))
         return
 
     def report(session: Session, share: float) -> None:
@@ -124,26 +123,26 @@ def _add(
     copies = storing.mark_copies(database, project)
     with database.read() as session:
         offers = repeated_references.find(session, project, files, copies)
-    news = sum(offer.position not in copies for offer in offers)
+    new_offers = sum(offer.position not in copies for offer in offers)
     with database.write() as session:
         published = storing.publish(session, project.id, files, found)
         session.add_all(offers)
         lead = session.get(User, upload.user_id) if upload.user_id else None
-        summary = summarise(files, found, len(copies), news)
+        summary = _summary(files, found, len(copies), new_offers)
         summary += updates.store(session, published, files)
         summary += existing_labels.store(session, published, label_plan, found, lead)
         summary += own_exports.unread_labels(session, published, files)
-        session.execute(done.values(messages=[*summary, *passed_over]))
+        session.execute(done.values(messages=[*summary, *skipped]))
 
 
-def _with_news(
+def _changing_files(
     read: Callable[[], Session], project: Project, given: Sequence[OpenedFile]
 ) -> tuple[list[OpenedFile], list[str]]:
     """The files that may add or change something, and a sentence on each of the others."""
     with read() as session:
         had = {file.content_hash for file in sources.files(session, project)}
     files: dict[str, OpenedFile] = {}
-    passed_over = []
+    skipped = []
     for file in given:
         key, is_new = file.content_hash, file.content_hash not in had
         if is_new or file.plan.columns.label:
@@ -152,7 +151,33 @@ def _with_news(
         if key not in files and (is_new or file.known):
             files[key] = file
         else:
-            passed_over.append(
+            skipped.append(
                 f"The project has “{file.plan.name}” already. Nothing was added from it."
             )
-    return list(files.values()), passed_over
+    return list(files.values()), skipped
+
+
+def _summary(files: Sequence[OpenedFile], found: FirstPass, copies: int, offers: int) -> list[str]:
+    lines = []
+    for file, size in zip(files, found.sizes, strict=True):
+        source = f" from “{file.plan.name}”" if len(files) > 1 else ""
+        columns = " and ".join(f"“{column}”" for column in file.plan.columns.text)
+        plural = "" if size == 1 else "s"
+        if size:
+            lines.append(f"Added {size:,} document{plural}{source}, with the text from {columns}.")
+        if file.known:
+            lines.append(
+                f"Rows{source} that the project has already: {len(file.known):,}. "
+                "They update their documents, and were not added again."
+            )
+        lines += file.table.notes
+
+    for count, kind, outcome in [
+        (copies, "Copies of an earlier row", "They share its label, and keep their rows."),
+        (offers, "References that seem to repeat another", "Merge them on the Data page."),
+        (found.blanks, "Rows without text", "They are kept, but nobody is asked about them."),
+        (found.lost_ids, "Missing, repeated or unusable ids", "Those rows got an id from Halver."),
+    ]:
+        if count:
+            lines.append(f"{kind}: {count:,}. {outcome}")
+    return lines

@@ -1,4 +1,4 @@
-"""The second reading of the files. Rows go in out of sight, then one transaction shows them all."""
+"""The second reading of the files. Rows are stored unpublished, then published at once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -50,7 +50,7 @@ def store_rows(
 
 
 def mark_copies(database: Database, project: Project) -> dict[int, int]:
-    """Point the rows that are still out of sight at their originals, and give those."""
+    """Mark the unpublished rows that are copies. Gives each with its original."""
     with database.read() as session:
         found = copies.work_out(session, project)
     new = {copy: original for copy, original in found.items() if copy >= project.document_count}

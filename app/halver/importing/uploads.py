@@ -33,7 +33,7 @@ def file_of(workspace: Workspace, import_id: str, number: int) -> Path:
 
 
 def lock_of(workspace: Workspace, import_id: str) -> FileLock:
-    """Held by the process that is carrying the import out."""
+    """Held by the process that is running the import."""
     return FileLock(workspace.settings.folder("uploads", import_id) / "lock", is_singleton=True)
 
 

@@ -8,6 +8,7 @@ from halver.errors import UserError
 from halver.formats.columns import choose_columns, shown_text
 from halver.formats.names import listing
 from halver.formats.readers import open_table
+from halver.formats.references import holds_references
 from halver.formats.table import Cell, Table
 from halver.learning.text_model import TextModel
 from halver.projects import questions
@@ -59,4 +60,4 @@ def _model_columns(model: TextModel, table: Table) -> list[str]:
 
 def _leaves_no_choice(table: Table) -> bool:
     guess = choose_columns(table)
-    return table.is_references or {*guess.text, guess.id}.issuperset(table.columns)
+    return holds_references(table.columns) or {*guess.text, guess.id}.issuperset(table.columns)

@@ -4,6 +4,7 @@ from halver.errors import UserError
 from halver.formats.citations import notes
 from halver.formats.citations.entries import Citation
 from halver.formats.citations.styles import Style
+from halver.formats.names import unused_name
 from halver.formats.references import doi_in, year_in
 from halver.formats.table import Cell
 
@@ -15,9 +16,7 @@ def cells_of(entry: Citation, style: Style) -> dict[str, Cell]:
     noted = _take_from_notes(tags, entry.line)
     cells |= {tag: "\n".join(values) for tag, values in tags.items() if values}
     for name, value in noted.items():
-        while name in cells:
-            name += "_2"
-        cells[name] = value
+        cells[unused_name(name, cells, suffix="_2")] = value
     return cells
 
 

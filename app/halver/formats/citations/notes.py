@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Mapping
 
-from halver.formats.json_files.decoding import DECODER, faults_named
+from halver.formats.json_files.decoding import DECODER, plain_errors
 from halver.formats.json_files.writer import json_line
 from halver.formats.table import Cell
 
@@ -39,7 +39,7 @@ def columns_in(note: str, line: int) -> dict[str, Cell] | None:
     if not note.removeprefix("<p>").startswith(_COLUMNS + "{"):
         return None
     try:
-        with faults_named(line):
+        with plain_errors(line):
             cells: dict[str, Cell] = DECODER.decode(_unwrapped(note).removeprefix(_COLUMNS))
     except ValueError:
         return None

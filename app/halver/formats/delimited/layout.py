@@ -1,14 +1,15 @@
 """Work out from its first rows how a delimited file is laid out."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from statistics import multimode
 from typing import NamedTuple
 
-from halver.formats.delimited.quoting import quotes_are_text
+import clevercsv
+
 from halver.formats.delimited.records import NO_SEPARATOR, Dialect, read_records
-from halver.formats.delimited.separator import find_separator
 from halver.formats.grid.header import (
     find_header,
     find_known_header,
@@ -17,6 +18,14 @@ from halver.formats.grid.header import (
 )
 from halver.formats.grid.layout import Record, first_records, header_at
 from halver.formats.source import Source
+from halver.formats.table import is_blank
+
+_CELL_WITH_QUOTE = re.compile(r'(?<![^\t])"[^\t]*+')
+_WELL_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+
+_SEPARATORS = ",;\t|"
+_CELL_END = rf"[{_SEPARATORS}\r\n]"
+_QUOTED_CELL = re.compile(rf'(?:^|(?<={_CELL_END})) ?"(?:[^"]++|"")*+(?:"(?={_CELL_END}|\Z)|\Z)')
 
 # Excel's way of naming the separator.
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*[\r\n]', re.IGNORECASE)
@@ -46,9 +55,9 @@ def find_dialect(source: Source) -> Dialect:
     declared = _SEPARATOR_LINE.match(source.head)
     separator = source.options.separator
     if separator is None:
-        separator = declared[1] if declared else find_separator(source.head)
+        separator = declared[1] if declared else _find_separator(source.head)
     skipped = 1 if declared else 0
-    is_bare = separator == "\t" and quotes_are_text(islice(source.lines(), skipped, None))
+    is_bare = separator == "\t" and _quotes_are_text(islice(source.lines(), skipped, None))
     return Dialect(separator or NO_SEPARATOR, skipped, quotes_are_text=is_bare)
 
 
@@ -104,3 +113,33 @@ def _is_padded(records: list[Record]) -> bool:
     """Whether a spreadsheet has put empty columns after the only one."""
     rows = records[1:] or records
     return all(len(row.cells) > 1 and not any(row.cells[1:]) for row in rows)
+
+
+def _find_separator(head: str) -> str:
+    """CleverCSV expects short values and long prose misleads it, so it sees only an outline."""
+    unquoted = re.sub("[,;] ", "", _QUOTED_CELL.sub("x", head))
+    outline = re.sub(rf"[^{_SEPARATORS}\n]+", "x", re.sub(r"[\r\n]+", "\n", unquoted))
+    dialect = clevercsv.Detector().detect(outline[:5_000], delimiters=_SEPARATORS)
+    return dialect.delimiter if dialect and dialect.delimiter else ","
+
+
+def _quotes_are_text(lines: Iterable[str]) -> bool:
+    """Many programs write tab-separated files without quoting.
+
+    The sign is a quote that encloses no cell, while every line is a whole row as it stands.
+    """
+    tabs = rows = stray = enclosing = 0
+    for line in lines:
+        if is_blank(line) or not (tabs or "\t" in line):  # a title may stand above the table
+            continue
+        tabs = tabs or line.count("\t")
+        if not line.rstrip().count("\t") <= tabs <= line.count("\t"):
+            return False
+        rows += 1
+        for cell in _CELL_WITH_QUOTE.findall(line.rstrip("\r\n")) if '"' in line else ():
+            if _WELL_QUOTED.fullmatch(cell):
+                enclosing += 1
+            else:
+                stray += 1
+    # Where quoting is the rule, a stray quote is a fault to be named.
+    return stray > 0 and 2 * enclosing < rows

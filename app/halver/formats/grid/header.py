@@ -84,7 +84,7 @@ def heads_numbers(header: Record, below: Sequence[Record]) -> bool:
 
 
 def is_surely_header(header: Record, below: Sequence[Record]) -> bool:
-    """Whether more speaks for it than that its cells are short, as a document's may be too."""
+    """Whether it has usual names or stands over numbers. Short cells alone prove nothing."""
     only_above = _usual_names(header) - _values(below)
     return bool(only_above) or heads_numbers(header, below)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from halver.errors import UserError
-from halver.formats.json_files.decoding import DECODER, cause, faults_named
+from halver.formats.json_files.decoding import DECODER, cause, plain_errors
 from halver.formats.limits import MAX_LINE_CHARS
 from halver.formats.table import Cell
 
@@ -57,7 +57,7 @@ class Cursor:
         self.peek()
         while True:
             try:
-                with faults_named(self.line):
+                with plain_errors(self.line):
                     value, end = DECODER.raw_decode(self._text, self._position)
             except json.JSONDecodeError as error:
                 may_go_on = "Unterminated" in error.msg or error.pos + 2 * _MARGIN > len(self._text)

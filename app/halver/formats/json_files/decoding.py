@@ -1,4 +1,4 @@
-"""Decode JSON so that no value is lost or changed without a word."""
+"""Decode JSON so that no value is lost or changed silently."""
 
 import json
 import math
@@ -14,8 +14,8 @@ from halver.formats.table import Cell
 
 
 @contextmanager
-def faults_named(line: int) -> Iterator[None]:
-    """Name the faults other than bad syntax, whose place only the caller knows."""
+def plain_errors(line: int) -> Iterator[None]:
+    """Turn errors into messages, except syntax errors, whose place only the caller knows."""
     try:
         yield
     except json.JSONDecodeError:
@@ -43,7 +43,7 @@ def cause(error: json.JSONDecodeError) -> str:
 
 
 class _RepeatedKeyError(Exception):
-    """Plain JSON parsing would keep the last value and lose the others without a word."""
+    """Plain JSON parsing would keep the last value and lose the others silently."""
 
 
 def _object(pairs: list[tuple[str, Cell]]) -> dict[str, Cell]:

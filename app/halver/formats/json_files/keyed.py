@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from halver.formats.names import unused_name
 from halver.formats.table import Cell
 from halver.formats.vocabulary import is_known
 
@@ -39,7 +40,5 @@ def _wraps_documents(record: dict[str, Any]) -> bool:
 
 
 def _with_keys(records: dict[str, dict[str, Any]]) -> list[Cell]:
-    name, taken = "id", set().union(*records.values())
-    while name in taken:
-        name = f"key_{name}"
+    name = unused_name("id", set().union(*records.values()), prefix="key_")
     return [{name: key, **record} for key, record in records.items()]

@@ -1,8 +1,9 @@
-"""Bring up into columns what Label Studio and doccano keep deep in their exports."""
+"""Flatten the nested exports of Label Studio and doccano into columns."""
 
 from typing import Any
 
 from halver import exact_json
+from halver.formats.names import unused_name
 from halver.formats.table import Cell
 from halver.formats.vocabulary import EXPORT_ID
 
@@ -29,10 +30,10 @@ def _label_studio_task(task: dict[str, Any]) -> dict[str, Cell]:
     """The user's own data, a column for each question, and the rest of the task."""
     cells: dict[str, Cell] = dict(task["data"])
     for question, labels in _labels(task).items():
-        cells[_free(question, "label_", cells)] = _distinct(labels)
+        cells[unused_name(question, cells, prefix="label_")] = _distinct(labels)
     for name, value in task.items():
         if name != "data":
-            cells[_free(name, "task_", cells)] = value
+            cells[unused_name(name, cells, prefix="task_")] = value
     return cells
 
 
@@ -64,9 +65,3 @@ def _distinct(labels: list[Any]) -> Cell:
 
 def _objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _free(name: str, prefix: str, cells: dict[str, Cell]) -> str:
-    while name in cells:
-        name = prefix + name
-    return name

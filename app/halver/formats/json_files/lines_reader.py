@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from halver.errors import UserError
-from halver.formats.json_files.decoding import DECODER, cause, faults_named
+from halver.formats.json_files.decoding import DECODER, cause, plain_errors
 from halver.formats.json_files.records import table_of
 from halver.formats.source import Source
 from halver.formats.table import Cell, Table, is_blank
@@ -29,7 +29,7 @@ def open_jsonl(source: Source) -> Table:
 
 def _parse(text: str, line: int) -> Cell:
     try:
-        with faults_named(line):
+        with plain_errors(line):
             record: Cell = DECODER.decode(text.lstrip("\ufeff").rstrip(", \t\r\n"))
     except json.JSONDecodeError as error:
         raise UserError(

@@ -4,13 +4,31 @@ import re
 from collections.abc import Iterator
 
 from halver.errors import UserError
+from halver.formats.delimited.layout import find_dialect, sample_records
+from halver.formats.grid.header import find_header, find_known_header, heads_numbers
+from halver.formats.grid.layout import Record
 from halver.formats.limits import check_cell_length
 from halver.formats.source import Source
 from halver.formats.table import Cell, Row, Table, is_blank
+from halver.formats.vocabulary import is_known
 
 # fastText's marks. Left in the text, they would give the answer away.
 _LABEL = re.compile(r"__label__(\S+)\s*")
 _LABELS = re.compile(f"(?:{_LABEL.pattern})*")
+
+
+def is_plain_text(source: Source) -> bool:
+    """In doubt a .txt is: a table read as texts is noticed, but texts cut at commas are not."""
+    said_to_be_table = source.options.separator is not None or source.options.header_line
+    if source.extension not in (".txt", ".text") or said_to_be_table:
+        return False
+    dialect = find_dialect(source)
+    try:
+        records = sample_records(source, dialect)
+    except UserError:
+        # As CSV, one open quote makes an endless cell of all that follows.
+        return True
+    return not (dialect.skipped_lines or _is_table(records, dialect.separator))
 
 
 def open_lines(source: Source) -> Table:
@@ -42,3 +60,21 @@ def _texts(source: Source) -> Iterator[tuple[int, str]]:
 def _without_labels(text: str) -> dict[str, Cell]:
     rest = _LABELS.sub("", text, count=1)
     return {"text": rest, "label": _LABEL.findall(text.removesuffix(rest))}
+
+
+def _is_table(records: list[Record], separator: str) -> bool:
+    if len(records[0].cells) == 1 and is_known(records[0].cells[0].strip()):
+        return True
+    header = find_header(records)
+    rows = [record for record in records if not header or record.line > header.line]
+    width = len((header or rows[0]).cells)
+    alike = sum(len(row.cells) == width for row in rows)
+    if width == 1:
+        return False
+    if find_known_header(records):
+        return header is records[0] or 2 * alike > len(records) - 2 > 0
+    if separator == "\t":
+        # A tab that only indents or ends a line parts nothing.
+        parted = sum(sum(not is_blank(cell) for cell in row.cells) > 1 for row in rows)
+        return min(alike, parted) >= 0.8 * len(rows) and len(records) > 1
+    return header is not None and alike == len(rows) > 1 and heads_numbers(header, rows)

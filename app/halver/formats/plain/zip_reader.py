@@ -29,7 +29,7 @@ def open_zip_of_texts(source: Source) -> Table:
     if not is_zip(source):
         raise UserError("The file is not a zip: choose another format.")
     with open_zip(source) as archive:
-        texts, others = _sorted_out(archive)
+        texts, others = _texts_and_others(archive)
         older = source.options.encoding or _older_encoding(archive, texts)
     folders = {PurePosixPath(name_of(member)).parent for member in texts}
     columns = ["file_name", "text", "folder"][: 3 if len(folders) > 1 else 2]
@@ -54,7 +54,7 @@ def open_zip_of_texts(source: Source) -> Table:
     return Table(columns, notes, rows, [encoding_guess(older)])
 
 
-def _sorted_out(archive: ZipFile) -> tuple[list[ZipInfo], list[str]]:
+def _texts_and_others(archive: ZipFile) -> tuple[list[ZipInfo], list[str]]:
     """The text files, and the names of the others."""
     names = archive.namelist()
     if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= set(names):

@@ -3,35 +3,33 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import TYPE_CHECKING
+
+import python_calamine as calamine
 
 from halver.errors import UserError
 from halver.formats.limits import check_workbook_size
 from halver.formats.packing import is_zip, open_zip
 from halver.formats.source import Source
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
-
-def load_sheets(source: Source) -> dict[str, "CalamineSheet"]:
-    """The sheets that hold anything, but for those that are hidden from the person too."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
+def load_sheets(source: Source) -> dict[str, calamine.CalamineSheet]:
+    """The sheets that are not empty. Hidden ones count only if none is visible."""
     if is_zip(source):
         _check_unpacked_size(source)
-    with source.open_bytes() as file, _faults_named():
+    with source.open_bytes() as file, _plain_errors():
         check_workbook_size(file.seek(0, 2))
         file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
-        listed = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        visible = [sheet for sheet in listed if sheet.visible == SheetVisibleEnum.Visible]
+        book = calamine.CalamineWorkbook.from_filelike(file)
+        listed = [
+            sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+        visible = [sheet for sheet in listed if sheet.visible == calamine.SheetVisibleEnum.Visible]
         names = [sheet.name for sheet in visible or listed]
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     return {name: sheet for name, sheet in sheets.items() if sheet.height}
 
 
-def filled_rows(sheet: "CalamineSheet") -> Iterator[tuple[int, Sequence[object]]]:
+def filled_rows(sheet: calamine.CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
     """With their numbers. One stray cell can put a million empty rows into a sheet."""
     empty = [""] * sheet.width
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
@@ -52,16 +50,17 @@ def _check_unpacked_size(source: Source) -> None:
 
 
 @contextmanager
-def _faults_named() -> Iterator[None]:
-    from python_calamine import CalamineError, PasswordError
-
+def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except PasswordError as error:
+    except calamine.PasswordError as error:
         raise UserError("The workbook has a password: save it again without one.") from error
     except BaseException as error:
         # A panic in calamine's Rust code has no class that can be imported.
-        if not isinstance(error, CalamineError) and type(error).__name__ != "PanicException":
+        if (
+            not isinstance(error, calamine.CalamineError)
+            and type(error).__name__ != "PanicException"
+        ):
             raise
         if "limit exceeded" in str(error):
             raise UserError(

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from xml.parsers import expat
 from zipfile import ZipFile
 
+from xlsxwriter.utility import xl_cell_to_rowcol
+
 from halver.errors import UserError
 from halver.formats.packing import is_zip, open_zip
 from halver.formats.source import Source
@@ -57,8 +59,6 @@ def _sheet_path(archive: ZipFile, name: str) -> str:
 
 
 def _by_cell(archive: ZipFile, path: str, styles: dict[str, NumberFormat]) -> SheetFormats:
-    from xlsxwriter.utility import xl_cell_to_rowcol
-
     found: SheetFormats = {}
     row, column, code = 0, -1, None
     for tag, attributes in _elements(archive, path):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+
+from python_calamine import CalamineSheet
 
 from halver.errors import UserError
 from halver.formats.grid.header import find_header, find_known_header, find_single_header
@@ -18,9 +19,6 @@ from halver.formats.workbook import long_texts
 from halver.formats.workbook.loading import filled_rows, load_sheets
 from halver.formats.workbook.number_formats import SheetFormats, read_formats
 from halver.formats.workbook.values import KEPT_DIGITS, as_text, may_be_rounded
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -55,7 +53,7 @@ def open_workbook(source: Source) -> Table:
     return replace(table, notes=notes, guesses=[guess, *table.guesses])
 
 
-def _take_long_texts(sheets: dict[str, "CalamineSheet"]) -> dict[int, str]:
+def _take_long_texts(sheets: dict[str, CalamineSheet]) -> dict[int, str]:
     """The rest of each text that an export had to continue, by its row."""
     sheet = sheets.get(long_texts.SHEET)
     if sheet is None or next(sheet.iter_rows())[:2] != long_texts.HEADER:
@@ -64,7 +62,7 @@ def _take_long_texts(sheets: dict[str, "CalamineSheet"]) -> dict[int, str]:
     return {n: "".join(map(as_text, row[1:])) for n, row in enumerate(sheet.iter_rows(), 1)}
 
 
-def _choose(sheets: Mapping[str, "CalamineSheet"], wanted: str | None) -> str:
+def _choose(sheets: Mapping[str, CalamineSheet], wanted: str | None) -> str:
     """The sheet named, or the first with usual column names, or else the largest."""
     if not sheets:
         raise UserError("The workbook is empty.")
@@ -100,7 +98,7 @@ def _find_header(records: list[Record]) -> Record | None:
 
 
 def _records(
-    sheet: "CalamineSheet", rests: Mapping[int, str], formats: SheetFormats
+    sheet: CalamineSheet, rests: Mapping[int, str], formats: SheetFormats
 ) -> Iterator[Record]:
     _, first_column = sheet.start or (0, 0)
     for line, values in filled_rows(sheet):
@@ -114,7 +112,7 @@ def _records(
             yield Record(line, cells)
 
 
-def _rounding_notes(sheet: "CalamineSheet") -> list[str]:
+def _rounding_notes(sheet: CalamineSheet) -> list[str]:
     for line, values in filled_rows(sheet):
         for value in filter(may_be_rounded, values):
             return [

@@ -8,9 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
+
 from halver.errors import UserError
 from halver.formats.table import LONE_SURROGATE, Cell, ExportTable, cell_text
 from halver.formats.workbook import long_texts
+from halver.formats.workbook.exact_sheet import ExactSheet
 from halver.formats.workbook.values import KEPT_DIGITS, ValueText, as_value
 
 MAX_SHEET_ROWS = 1_048_576
@@ -20,8 +24,6 @@ _COLUMN_WIDTH = 20  # in a narrower column, Excel shows a date as ####
 
 
 def xlsx_pieces(table: ExportTable) -> Iterator[bytes]:
-    import xlsxwriter
-
     if len(table.columns) > MAX_SHEET_COLUMNS:
         raise _too_large(f"{MAX_SHEET_COLUMNS:,} columns")
     with TemporaryDirectory() as folder:
@@ -44,8 +46,6 @@ def _too_large(limit: str) -> UserError:
 
 class _Sheets:
     def __init__(self, book: Any, width: int) -> None:
-        from halver.formats.workbook.exact_sheet import ExactSheet
-
         self._add_sheet = partial(book.add_worksheet, worksheet_class=ExactSheet)
         self._style = cache(lambda code: book.add_format({"num_format": code}))
         self._documents = self._add_sheet("Documents")
@@ -65,8 +65,6 @@ class _Sheets:
             _write_text(self._documents, row, column, text)
 
     def _continue_elsewhere(self, row: int, column: int, text: str) -> str:
-        from xlsxwriter.utility import xl_rowcol_to_cell
-
         if self._rests is None:
             self._rests = self._add_sheet(long_texts.SHEET)
             self._rests.write_row(0, 0, long_texts.HEADER)

@@ -41,22 +41,17 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                 found = session.execute(query.where(Answer.id.in_(batch))).all()
             for answer in found:
                 key, classes = asked[answer.question_id]
-                label = classes.exported(answer.value) if answer.value else None
-                seconds = None if answer.seconds is None else round(answer.seconds, 1)
-                what: list[Cell] = [
+                yield [
                     answer.id,
                     answer.halver_id,
                     key,
                     answer.name,
                     answer.kind.value,
-                    label,
-                ]
-                yield [
-                    *what,
+                    classes.exported(answer.value) if answer.value else None,
                     answer.origin.value,
                     answer.replaces,
                     answer.note,
-                    seconds,
+                    None if answer.seconds is None else round(answer.seconds, 1),
                     answer.created_at.isoformat(timespec="seconds"),
                     answer.role and answer.role.value,
                 ]

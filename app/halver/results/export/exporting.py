@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from halver.annotation import labels
 from halver.documents import row_filters, sources
 from halver.errors import UserError
+from halver.formats.names import unused_name
 from halver.formats.references import holds_references
 from halver.formats.table import Cell, ExportTable
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
@@ -112,7 +113,7 @@ def export(
 
     added = [c for key in decided for c in questions.export_columns(key)[: 3 if everything else 1]]
     for name in chain(*opinions.values()):
-        added.append(_free(name, added, "_"))
+        added.append(unused_name(name, added, suffix="_"))
 
     def results(position: int) -> list[Cell]:
         row: list[Cell] = []
@@ -151,7 +152,11 @@ def documents_table(
                 mark = [ids[copies[position]] if position in copies else ""] if copies else []
                 yield [*map(cells.get, project.columns), halver_id, *results(position), *mark]
 
-    names = [EXPORT_ID, *added, *([_free(EXPORT_DUPLICATE_OF, added, "_")] if copies else [])]
+    names = [
+        EXPORT_ID,
+        *added,
+        *([unused_name(EXPORT_DUPLICATE_OF, added, suffix="_")] if copies else []),
+    ]
     table = beside(project.columns, names, rows(), list(text_columns))
     return replace(table, decision_column=question.key if question.classes.are_two else None)
 
@@ -165,7 +170,7 @@ def beside(
     """A user's columns, renamed where they must be, with Halver's after them."""
     taken, names = {*uploaded, *added}, {}
     for name in uploaded:
-        names[name] = _free(name, taken, "_original") if name in added else name
+        names[name] = unused_name(name, taken, suffix="_original") if name in added else name
         taken.add(names[name])
     return ExportTable([*names.values(), *added], rows, [names.get(c, c) for c in text_columns])
 
@@ -197,7 +202,7 @@ def _rows_kept(positions: Sequence[int], copies: Mapping[int, int]) -> dict[int,
 
 
 def _opinions(session: Session, question: Question) -> dict[str, dict[int, str]]:
-    """A column for each person, with their standing answers."""
+    """A column for each person, with their current answers."""
     query = select(User.name, Vote.position, Vote.kind, Vote.value).select_from(Vote).join(User)
     query = query.where(Vote.question_id == question.id, Vote.kind.in_(OPINIONS))
     found: dict[str, dict[int, str]] = {}
@@ -206,9 +211,3 @@ def _opinions(session: Session, question: Question) -> dict[str, dict[int, str]]
         column = found.setdefault(f"{question.key}_by_{name}", {})
         column[position] = classes.exported(value) if value else kind.value
     return dict(sorted(found.items()))
-
-
-def _free(name: str, taken: Collection[str], ending: str) -> str:
-    while name in taken:
-        name += ending
-    return name

@@ -13,8 +13,7 @@ from halver.simulation.methods.bayes_committee import BayesCommittee
 from halver.simulation.methods.crammer_singer import fit_crammer_singer
 from halver.simulation.methods.pairwise import fit_pairwise
 from halver.simulation.methods.perceptron import Perceptron
-from halver.simulation.methods.svm import SvmStudent
-from halver.simulation.methods.transductive import TransductiveStudent
+from halver.simulation.methods.svm import SvmStudent, TransductiveStudent
 from halver.simulation.methods.winnow_committee import WinnowCommittee
 from halver.simulation.plan import BASELINE, require_known
 from halver.simulation.run import Run

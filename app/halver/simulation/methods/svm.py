@@ -15,6 +15,7 @@ from halver.learning.svm.binary import Svm, SvmSettings
 from halver.learning.svm.kernels import Kernel
 from halver.simulation.plan import Plan
 from halver.simulation.run import Run
+from halver.simulation.transduction import transduce
 from halver.simulation.tuning import ESTIMATES, HARD_C, default_c, search, with_c
 
 _FIRST_SEARCH = 10
@@ -67,6 +68,19 @@ class SvmStudent:
         self._parameter, c, _ = search(kernels, known, ESTIMATES[str(run.plan.c)], settings)
         self.learner = Learner(run.pool(self._parameter), with_c(settings, c))
         self.learner.teach(self._labels)
+
+
+class TransductiveStudent(SvmStudent):
+    """Asks as the ordinary SVM does, and predicts with a transductive SVM of the same labels."""
+
+    def __init__(self, run: Run, strategy: Strategy, knows_share: bool) -> None:
+        super().__init__(run, strategy)
+        self._knows_share = knows_share
+
+    def weights(self, svm: Svm) -> Floats:
+        unlabelled = np.delete(self.run.truth, svm.rows)
+        guess = round(len(unlabelled) * float(np.mean(svm.signs > 0)))
+        return transduce(svm, int(unlabelled.sum()) if self._knows_share else guess)
 
 
 def starting_settings(plan: Plan, kernel: Kernel) -> SvmSettings:
