@@ -82,10 +82,6 @@ def test_a_folder_serves_as_a_model(english, offline, tmp_path):
     mean = Embedder(fetch_model(str(tmp_path))).embed([f"query: {text}" for text in TEXTS])
     assert (mean == english.embed(TEXTS)).all()
 
-    (tmp_path / "1_Pooling").mkdir()
-    (tmp_path / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
-    assert (Embedder(fetch_model(str(tmp_path))).embed(TEXTS) != english.embed(TEXTS)).any()
-
 
 @pytest.mark.parametrize("name", ["nobody/no-such-model", "/no/such/folder"])
 def test_a_missing_model_is_a_plain_error_when_offline(offline, name):

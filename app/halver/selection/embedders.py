@@ -43,11 +43,14 @@ def recipe_of_cache(folder: Path, name: str) -> EmbeddingRecipe:
 
 
 def embedder_for(recipe: EmbeddingRecipe, may_download: bool = True) -> "Embedder":
+    from loky import cpu_count
+
     from halver.learning.embeddings.download import fetch_model
     from halver.learning.embeddings.embedder import Embedder
 
     if (embedder := _loaded.get(recipe)) is None:
-        embedder = _loaded[recipe] = Embedder(fetch_model(recipe, may_download))
+        # A job's process has a low priority, so it takes only the cores that are idle.
+        embedder = _loaded[recipe] = Embedder(fetch_model(recipe, may_download), cpu_count())
     return embedder
 
 

@@ -9,7 +9,7 @@ KNOWN_MODELS = (*_ENGLISH_ONLY, MULTILINGUAL_MODEL)
 """Every model that is or was a default. An archive cannot make a server download any other."""
 
 # Pinned to the byte, so that everyone runs the files that the tests run.
-_PINNED = {
+PINNED = {
     ENGLISH_MODEL: EmbeddingRecipe(
         name=ENGLISH_MODEL,
         revision="ffb93f3bd4047442299a41ebb6fa998a38507c52",
@@ -39,4 +39,4 @@ def choose_model(language: str, setting: str | None = None) -> str | None:
 
 def default_recipe(name: str) -> EmbeddingRecipe:
     """For new vectors. Stored models and caches keep the recipe that they were made with."""
-    return _PINNED.get(name) or EmbeddingRecipe(name=name)
+    return PINNED.get(name) or EmbeddingRecipe(name=name, prefix=None)

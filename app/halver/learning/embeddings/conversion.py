@@ -16,7 +16,8 @@ _LARGEST_WEIGHT = 63  # seven bits, because eight can overflow on processors wit
 def bert_to_onnx(folder: Path) -> bytes:
     """The model takes one text's tokens, without padding, and gives a vector for each."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-    if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
+    kind = config.get("model_type"), config.get("hidden_act")
+    if kind != ("bert", "gelu") or config.get("position_embedding_type", "absolute") != "absolute":
         raise ValueError("only BERT models can be converted")
     graph = _Graph(load_file(folder / "model.safetensors"), config["layer_norm_eps"])
     state = graph.embed("input_ids")

@@ -1,7 +1,6 @@
 """Finds an embedding model's files: in a folder, in the local cache, or on the Hugging Face hub."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -11,11 +10,11 @@ from typing import NamedTuple
 import huggingface_hub as hub
 
 from halver.errors import UserError
-from halver.learning.embeddings.choice import default_recipe
+from halver.learning.embeddings import instructions
+from halver.learning.embeddings.choice import PINNED, default_recipe
 from halver.learning.embeddings.recipe import EmbeddingRecipe
 
 _TOKENIZER = "tokenizer.json"
-_POOLING = "1_Pooling/config.json"
 _SAFETENSORS = "model.safetensors"
 _NETWORKS = [  # cheapest first
     "onnx/model_quantized.onnx",
@@ -68,8 +67,7 @@ def _matching(recipe: EmbeddingRecipe, folders: Iterable[Path]) -> ModelFiles | 
                 "revision": None if _own_folder(recipe) else folder.name,
                 "weights": weights,
                 "fingerprint": fingerprint,
-                "pooling": recipe.pooling or _pooling(folder),
-            }
+            } | _how_to_run(recipe, folder, fingerprint)
             return ModelFiles(folder / weights, tokenizer, recipe.model_copy(update=settled))
     return None
 
@@ -101,7 +99,7 @@ def _download(recipe: EmbeddingRecipe) -> Path:
     try:
         published = hub.list_repo_files(name, revision=revision)
         networks = [file for file in _candidates(recipe) if file in published]
-        for file in [*{"config.json", _POOLING}.intersection(published), *networks[:1]]:
+        for file in [*{"config.json", *instructions.FILES}.intersection(published), *networks[:1]]:
             hub.hf_hub_download(name, file, revision=revision)
         # Last, so that a download that breaks off is not taken for a whole one.
         return Path(hub.hf_hub_download(name, _TOKENIZER, revision=revision)).parent
@@ -123,14 +121,18 @@ def _why_unavailable(recipe: EmbeddingRecipe, may_download: bool) -> str:
     )
 
 
-def _pooling(folder: Path) -> str:
+def _how_to_run(recipe: EmbeddingRecipe, folder: Path, fingerprint: str) -> dict[str, object]:
     try:
-        config = json.loads((folder / _POOLING).read_bytes())
-    except FileNotFoundError:
-        return "mean"
-    except ValueError as error:
-        raise ModelUnavailableError(f"{folder / _POOLING} could not be read.") from error
-    return "cls" if config.get("pooling_mode_cls_token") else "mean"
+        if recipe.prefix is not None:
+            return {"pooling": recipe.pooling or instructions.first_release_pooling(folder)}
+        # A copy of a default is that default, whatever its folder is called.
+        copied = (pinned for pinned in PINNED.values() if pinned.fingerprint == fingerprint)
+        return instructions.follow(next(copied, recipe), folder)
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        cause = error if isinstance(error, ValueError) else "its configuration has an unknown form"
+        raise ModelUnavailableError(
+            f"Halver cannot run the embedding model {recipe.name} as its makers say: {cause}."
+        ) from error
 
 
 def _digest(file: Path) -> str:

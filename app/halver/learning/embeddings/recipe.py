@@ -22,9 +22,10 @@ class EmbeddingRecipe(BaseModel):
     """Which of the model's files is run."""
     fingerprint: str | None = None
     """A hash of the weights and the tokenizer."""
-    prefix: str = ""
-    pooling: Literal["mean", "cls"] | None = None
-    """None leaves it to the model's own configuration."""
+    prefix: str | None = ""
+    """None leaves it, and all that follows, to the model's makers."""
+    pooling: Literal["mean", "cls", "last"] | None = None
+    lower_case: bool = False
     token_limit: int = Field(default=128, ge=1, le=8192)
 
     @property
