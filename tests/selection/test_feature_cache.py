@@ -1,5 +1,8 @@
+import math
 import shutil
+import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -7,6 +10,7 @@ from sqlalchemy import update
 
 from halver.cleanup import deleting
 from halver.errors import ConflictError, UserError
+from halver.projects import readiness
 from halver.selection import feature_cache, feature_files
 from halver.selection.feature_files import Piece, Stage
 from halver.store.projects import Project
@@ -108,14 +112,6 @@ def test_a_corpus_is_cut_for_several_cores(study, size, lengths):
     assert [len(files.rows(piece)) for piece in files.pieces(Stage.WORDS)] == lengths
 
 
-def test_the_share_made_follows_the_pieces(study, cache):
-    files = cache.files(study.project)
-    assert files.share_made(Stage.WORDS) == 1
-    for start in (50, 75, 100):
-        files.path(Piece(Stage.WORDS, start)).unlink()
-    assert files.share_made(Stage.WORDS) == 0.4
-
-
 def for_a_result(study):
     """As a command that has just started gets them."""
     return Workspace(study.workspace.settings).features.get(study.project, None, wait=True)
@@ -141,6 +137,49 @@ def test_a_server_refuses_a_result_while_many_embeddings_are_missing(study, cach
     server = Workspace(study.workspace.settings, is_server=True)
     with pytest.raises(ConflictError, match=r"being made again \(0% done\)"):
         server.features.get(study.project, None, wait=True)
+
+    with study.database.write() as session:  # as in data of the first release
+        session.execute(update(Project).values(had_embeddings=None))
+    assert server.features.get(study.project, None, wait=True).embedding_model is None
+    assert "verdicts come from words alone" in readiness.of_features(server, study.project).sentence
+
+
+def test_picks_go_on_while_a_result_waits_for_embeddings(study, cache, embedded, monkeypatch):
+    reached, go_on = threading.Event(), threading.Event()
+
+    def slow_embedder(_):
+        reached.set()
+        go_on.wait()
+        return LetterCounts()
+
+    study.add_rows([("text",), ("One more story.",)])
+    study.answer(0, "1")
+    study.answer(1, "0")
+    monkeypatch.setattr(feature_cache, "embedder_for", slow_embedder)
+    with ThreadPoolExecutor() as threads:
+        result = threads.submit(study.workspace.selection.model, study.question, True)
+        try:
+            assert reached.wait(120)
+            assert threads.submit(study.task).result(120).labels_used == 2
+        finally:
+            go_on.set()
+    assert result.result().corpus.representation.embedding_model == "letters"
+
+
+def test_another_models_embeddings_are_deleted_once_the_new_ones_are_whole(
+    study, cache, embedded, monkeypatch
+):
+    files = cache.files(study.project)
+    old = [files.path(Piece(stage)) for stage in (Stage.VECTORS, Stage.EMBEDDED)]
+    for model in (None, "other"):  # switched off, and not yet made
+        monkeypatch.setattr(feature_files, "choose_model", lambda *_, model=model: model)
+        cache.discard_all_but([study.project], math.inf)
+        assert all(path.exists() for path in old)
+
+    cache.build(study.project, Stage.EMBEDDED)
+    cache.discard_all_but([study.project], math.inf)
+    assert not any(path.exists() for path in [*old, old[0].parent])
+    assert not any(map(cache.files(study.project).missing, set(Stage) - {Stage.SAMPLE}))
 
 
 def test_a_project_that_never_had_embeddings_has_results_and_says_how(

@@ -114,6 +114,7 @@ class _Turn:
 
     def model_pick(self) -> _Offer | None:
         chosen = self._advice.pick(self._model, self._question, self._skipped, self._pending)
+        self._conditions = self._advice.conditions_of(chosen)
         return _Offer(chosen.position, Origin.PICKED, chosen.labels_used) if chosen else None
 
     def why_nothing(self) -> NoTask:
@@ -126,7 +127,7 @@ class _Turn:
     def reserve(self, session: Session, offer: _Offer) -> Task | None:
         revision = labels.lock(session, self._question)
         if offer.origin is Origin.PICKED:
-            pick_history.extend(session, self._question, self._advice.conditions, revision)
+            pick_history.extend(session, self._question, self._conditions, revision)
         if self._reserved:
             reservations.release(session, self._question, self._user)
         won = reservations.reserve(session, self._question, self._user, *offer, revision)

@@ -55,11 +55,24 @@ def _of_files(files: FeatureFiles, project: Project) -> Readiness:
     if files.missing(Stage.DOWNLOAD):
         doing = f"fetches the language model {files.model}, which is downloaded only once"
     else:
-        share = files.share_made(Stage.VECTORS)
-        doing = f"works out what the documents mean ({share:.0%} done)"
-    return Readiness(
-        True, f"The model works on words alone while Halver {doing}. No text leaves this machine."
+        share, seconds = files.progress()
+        left = "" if seconds is None else f", {time_in_words(seconds)} left"
+        doing = f"works out what the documents mean ({share:.0%} done{left})"
+    verdicts = (
+        "have to wait" if project.had_embeddings else "come from words alone, and are less accurate"
     )
+    return Readiness(
+        True,
+        f"Halver {doing}. You can label meanwhile. Until then, the model’s verdicts {verdicts}. "
+        "No text leaves this machine.",
+    )
+
+
+def time_in_words(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if minutes < 2:
+        return "about a minute"
+    return f"about {minutes} minutes" if minutes < 90 else f"about {round(minutes / 60)} hours"
 
 
 def count_and_busy(workspace: Workspace, project: Project) -> tuple[int, bool]:

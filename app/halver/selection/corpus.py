@@ -1,6 +1,5 @@
 """A project's documents as the learner sees them."""
 
-import logging
 from collections.abc import Collection
 from pathlib import Path
 
@@ -8,19 +7,16 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy.orm import Session
 
-from halver.errors import UserError
 from halver.learning.arrays import Flags, Rows
 from halver.learning.description import description_prior
 from halver.learning.explanation import Embed
 from halver.learning.goals import kernel_for
 from halver.learning.svm.kernels import Kernel, LinearKernel
 from halver.learning.svm.prior import Prior
-from halver.selection.embedders import embedder_for
-from halver.selection.feature_cache import Representation
+from halver.selection.embedders import embed_with
+from halver.selection.feature_cache import EmbeddedSample, Representation
 from halver.store import documents, filters
 from halver.store.projects import Project, Question
-
-log = logging.getLogger(__name__)
 
 
 class ProjectCorpus:
@@ -38,11 +34,17 @@ class ProjectCorpus:
         self.size = project.document_count
         self.representation = representation
         """None while the features are being made."""
+        self.sample: EmbeddedSample | None = None
+        """Only while the representation lacks embeddings. The service keeps it up to date."""
         self.copies = documents.copies(session, project)
         self.askable = np.ones(self.size, dtype=bool)
         self.askable[[*self.copies, *documents.blanks(session, project)]] = False
         self._original_of = np.arange(self.size)
         self._original_of[list(self.copies)] = list(self.copies.values())
+
+    def of_version(self, project: Project) -> Representation | None:
+        """The representation, unless the project's documents have changed since."""
+        return self.representation if self.version == project.corpus_version else None
 
     def originals(self, positions: Collection[int]) -> Rows:
         """What each is a copy of, or else itself. Documents added since are left out."""
@@ -64,13 +66,7 @@ class ProjectCorpus:
         return kernel_for(self.representation.features, goal)[0]
 
     def embed(self) -> Embed | None:
-        """Embeds a few more texts, if the features hold embeddings and the model still loads."""
-        model = self.representation.embedding_recipe if self.representation else None
-        try:
-            return embedder_for(model, may_download=False).embed if model else None
-        except UserError as error:
-            log.warning("%s", error)
-            return None
+        return embed_with(self.representation.embedding_recipe if self.representation else None)
 
     def prior(self, description: str, goal: str) -> Prior | None:
         if (parts := self.representation) is None or not description:

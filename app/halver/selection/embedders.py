@@ -4,6 +4,7 @@ The runtime and the hub's client are imported late, so that words alone do not p
 """
 
 import hashlib
+import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +12,12 @@ from typing import TYPE_CHECKING
 from halver.errors import UserError
 from halver.learning.embeddings.choice import KNOWN_MODELS, default_recipe
 from halver.learning.embeddings.recipe import EmbeddingRecipe
+from halver.learning.explanation import Embed
 
 if TYPE_CHECKING:
     from halver.learning.embeddings.embedder import Embedder
+
+log = logging.getLogger(__name__)
 
 _loaded: dict[EmbeddingRecipe, "Embedder"] = {}
 
@@ -52,6 +56,15 @@ def embedder_for(recipe: EmbeddingRecipe, may_download: bool = True) -> "Embedde
         # A job's process has a low priority, so it takes only the cores that are idle.
         embedder = _loaded[recipe] = Embedder(fetch_model(recipe, may_download), cpu_count())
     return embedder
+
+
+def embed_with(recipe: EmbeddingRecipe | None) -> Embed | None:
+    """Embeds a few more texts for a request, if the model is here and still loads."""
+    try:
+        return embedder_for(recipe, may_download=False).embed if recipe else None
+    except UserError as error:
+        log.warning("%s", error)
+        return None
 
 
 def embedder_of_audit(recipe: EmbeddingRecipe) -> "Embedder":

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from filelock import FileLock
@@ -12,7 +13,7 @@ from sqlalchemy import update
 from threadpoolctl import threadpool_limits
 
 from halver.errors import ConflictError, NotFoundError, UserError
-from halver.learning.arrays import Arrays, Vectors
+from halver.learning.arrays import Arrays, Rows, Vectors
 from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.features.blocks import Features
 from halver.learning.features.featurizer import Featurizer, sample_rows
@@ -38,6 +39,18 @@ class Representation:
     features: Features
     embedding_model: str | None
     embedding_recipe: EmbeddingRecipe | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class EmbeddedSample:
+    """Random documents that have their embeddings before the rest."""
+
+    words: Representation
+    recipe: EmbeddingRecipe
+    rows: Rows
+    vectors: Vectors
+    read_texts: Callable[[list[int]], list[str]]
+    """Of any of the corpus's documents."""
 
 
 class FeatureCache:
@@ -120,14 +133,31 @@ class FeatureCache:
                 found = Representation(featurizer, both, files.model, files.recipe)
         return found
 
+    def sample(
+        self, project: Project, found: Representation | None, held: EmbeddedSample | None
+    ) -> EmbeddedSample | None:
+        """While `found` is of words alone. It is `held` until the sample has grown by a step."""
+        files = self.files(project)
+        if found is None or found.embedding_model or not files.model:
+            return None
+        pieces = files.usable_sample()
+        if pieces and (held is None or len(held.rows) <= pieces[-1].start):
+            with suppress(LostFileError):
+                vectors = np.vstack([array_files.load(files.path(p))["vectors"] for p in pieces])
+                rows = np.concatenate([files.rows(piece) for piece in pieces])
+                read = partial(self._texts_at, project)
+                return EmbeddedSample(found, files.recipe, rows, vectors, read)
+        return held
+
     def discard_all_but(self, projects: Collection[Project], older_than: float) -> None:
         """Free the space of earlier versions and purged projects, unless just written to."""
         in_use = {path for f in map(self.files, projects) for path in (f.root, f.folder)}
         cache = self._settings.folder("cache")
-        for folder in [*cache.glob("*/corpus-*"), *cache.iterdir()]:
+        leftovers = [path for project in projects for path in self.files(project).leftovers()]
+        for path in [*leftovers, *cache.glob("*/corpus-*"), *cache.iterdir()]:
             with suppress(FileNotFoundError):  # purged meanwhile
-                if folder not in in_use and folder.stat().st_mtime < older_than:
-                    shutil.rmtree(folder, ignore_errors=True)
+                if path not in in_use and path.stat().st_mtime < older_than:
+                    shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
 
     def _complete(self, project: Project, found: Representation | None) -> Representation:
         """No result comes from words alone while a project's embeddings are being made again."""
@@ -149,10 +179,12 @@ class FeatureCache:
                 log.warning("Making the embeddings of about %s documents first.", f"{missing:,}")
             found = self._build_and_load(files.project, Stage.EMBEDDED, words)
         elif not files.refusal_file.exists():  # else it is the workers' job to try again
+            if missing > _QUICK_TO_EMBED and not files.project.had_embeddings:
+                return words  # as for a new project, since these embeddings are its first
             if missing > _QUICK_TO_EMBED:
                 raise ConflictError(
                     "The model's sentence embeddings are being made again "
-                    f"({files.share_made(Stage.VECTORS):.0%} done), and its verdicts would be "
+                    f"({files.progress().share:.0%} done), and its verdicts would be "
                     "worse without them. Try again when they are ready."
                 )
             found = self._build_and_load(files.project, Stage.EMBEDDED, words)
@@ -200,9 +232,7 @@ class FeatureCache:
         sample = sample_rows(files.project.document_count)
         match piece.stage:
             case Stage.FIT:
-                with self._database.read() as session:
-                    found = documents.at_positions(session, files.project, sample.tolist())
-                featurizer = Featurizer.fit([document.text for document in found])
+                featurizer = Featurizer.fit(self._texts_at(files.project, sample.tolist()))
                 files.language_file.write_text(featurizer.language)
                 return featurizer.to_arrays()
             case Stage.WORDS:
@@ -211,34 +241,39 @@ class FeatureCache:
                 )
             case Stage.DOWNLOAD:
                 return {"dimensions": np.array(embedder_for(files.recipe).dimensions)}
-            case Stage.VECTORS:
-                return {"vectors": embedder_for(files.recipe).embed(self._texts(files, piece))}
+            case Stage.SAMPLE | Stage.VECTORS:
+                return {"vectors": self._vectors(files, files.rows(piece))}
             case Stage.REFIT:
-                of_sample = _vectors(files, sample.tolist())
+                of_sample = self._vectors(files, sample)
                 return _featurizer(files, Stage.FIT).with_embeddings(of_sample).to_arrays()
             case Stage.EMBEDDED:
-                vectors = _vectors(files, files.rows(piece))
+                vectors = self._vectors(files, files.rows(piece))
                 return {"embedding": _featurizer(files, Stage.REFIT).embedding_block(vectors)}
 
     def _texts(self, files: FeatureFiles, piece: Piece) -> list[str]:
         rows = files.rows(piece)
         with self._database.read() as session:
-            return documents.texts(session, files.project, rows.start, rows.stop)
+            return documents.texts(session, files.project, int(rows[0]), int(rows[-1]) + 1)
+
+    def _texts_at(self, project: Project, rows: list[int]) -> list[str]:
+        with self._database.read() as session:
+            return [document.text for document in documents.at_positions(session, project, rows)]
+
+    def _vectors(self, files: FeatureFiles, rows: Rows) -> Vectors:
+        """The embeddings of these documents. None that is on disk is made a second time."""
+        found: dict[int, Vectors] = {}
+        for piece in files.made_with_any(rows):
+            held = files.rows(piece)
+            is_wanted, vectors = np.isin(held, rows), array_files.load(files.path(piece))["vectors"]
+            found.update(zip(held[is_wanted].tolist(), vectors[is_wanted], strict=True))
+        if missing := [row for row in rows.tolist() if row not in found]:
+            texts = self._texts_at(files.project, missing)
+            found.update(zip(missing, embedder_for(files.recipe).embed(texts), strict=True))
+        return np.array([found[row] for row in rows.tolist()])
 
 
 def _featurizer(files: FeatureFiles, stage: Stage) -> Featurizer:
     return Featurizer.from_arrays(array_files.load(files.path(Piece(stage))))
-
-
-def _vectors(files: FeatureFiles, rows: Collection[int]) -> Vectors:
-    """The embeddings of these rows, which are in rising order."""
-    chunks, offsets = np.divmod(np.array(rows), VECTOR_ROWS)
-    paths = {
-        n: files.path(Piece(Stage.VECTORS, n * VECTOR_ROWS)) for n in np.unique(chunks).tolist()
-    }
-    return np.vstack(
-        [array_files.load(path)["vectors"][offsets[chunks == n]] for n, path in paths.items()]
-    )
 
 
 def _load(files: FeatureFiles, stage: Stage) -> Features:

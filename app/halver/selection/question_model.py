@@ -18,10 +18,12 @@ from halver.learning.model import EXACT_LABELS
 from halver.learning.policy import Policy
 from halver.learning.pool import Pool
 from halver.learning.strategies import strategy_for
+from halver.learning.strategies.base import Strategy
 from halver.learning.strategies.random_order import Random
 from halver.learning.svm.linear_model import LinearModel
 from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
+from halver.selection import early_picks
 from halver.selection.changes import Change, Changes, compared_sets
 from halver.selection.corpus import ProjectCorpus
 from halver.selection.label_history import UNDECIDED, LabelHistory
@@ -36,6 +38,8 @@ _BACKGROUND = ThreadPoolExecutor(2, "model")
 class Pick(NamedTuple):
     position: int
     labels_used: int
+    early_embedding_model: str | None = None
+    """If it was picked among the documents that are embedded first."""
 
 
 class Prediction(NamedTuple):
@@ -61,6 +65,7 @@ class QuestionModel:
     _policy: Policy
     _changes: Changes
     _prior: Callable[[], Prior | None]
+    _early: early_picks.EarlyPicks
     _tasks: dict[str, Future[object]]
 
     @classmethod
@@ -71,7 +76,8 @@ class QuestionModel:
         embeddings = corpus.representation and corpus.representation.embedding_recipe
         changes = Changes(policy, corpus.folder, (question.goal, embeddings))
         words = "" if many else question.keywords or question.prompt
-        caches = policy, changes, cache(partial(corpus.prior, words, question.goal))
+        early = early_picks.EarlyPicks(askable, words)
+        caches = policy, changes, cache(partial(corpus.prior, words, question.goal)), early
         return cls(
             corpus, covered, askable, pool, LabelHistory(), _shape(question), many, *caches, {}
         )
@@ -110,6 +116,8 @@ class QuestionModel:
         chosen, labels_used = None, 0
         if self.corpus.representation is not None:
             try:
+                if early := self._early_pick(question, strategy, closed, others):
+                    return early
                 chosen, labels_used = choose(strategy), len(training)
             except (ArithmeticError, ValueError, MemoryError):
                 log.exception("The model of question %d failed. Labelling goes on.", question.id)
@@ -157,6 +165,14 @@ class QuestionModel:
             return self._changes.between(latest)
         self._start("changes", partial(self._changes.between, latest))
         return self._changes.between(sets[:-1]) if self._changes.has(sets[:-1]) else []
+
+    def _early_pick(
+        self, question: Question, strategy: Strategy, avoid: Rows, pending: Sequence[int]
+    ) -> Pick | None:
+        if question.goal != early_picks.GOAL or (sample := self.corpus.sample) is None:
+            return None
+        chosen = self._early.choose(sample, self.training, strategy, avoid, pending, self._start)
+        return None if chosen is None else Pick(chosen, len(self.training), sample.recipe.name)
 
     def _start(self, name: str, work: Callable[[], object]) -> None:
         """Unless the last of its kind still runs. A failure is left for a request to meet."""

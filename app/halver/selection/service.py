@@ -3,18 +3,21 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from sqlalchemy.orm import Session
 
 from halver.selection import embedders, memory
 from halver.selection.corpus import ProjectCorpus
-from halver.selection.feature_cache import FeatureCache
+from halver.selection.feature_cache import FeatureCache, Representation
 from halver.selection.question_model import QuestionModel
 from halver.store.database import Database
 from halver.store.projects import Project, Question
+
+_Find = Callable[[Project, Representation | None], Representation | None]
 
 
 @dataclass
@@ -26,6 +29,8 @@ class _QuestionSlot:
 @dataclass
 class _ProjectSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
+    result_lock: threading.Lock = field(default_factory=threading.Lock)
+    """Results wait for each other's features, and picks wait for none of them."""
     last_used: float = field(default_factory=time.monotonic)
     corpus: ProjectCorpus | None = None
     questions: dict[int, _QuestionSlot] = field(default_factory=lambda: defaultdict(_QuestionSlot))
@@ -74,9 +79,20 @@ class SelectionService:
         with self._lock:
             held = self._projects[project.id]
             held.last_used, slot = time.monotonic(), held.questions[question.id]
+        if not wait_for_features:
+            return slot, self._refresh(held, project, partial(self._features.get, wait=False))
+        with held.result_lock:
+            corpus = self._refresh(held, project, self._features.load)
+            whole = self._features.get(project, corpus.of_version(project), wait=True)
+            return slot, self._refresh(held, project, lambda *_: whole)
+
+    def _refresh(self, held: _ProjectSlot, project: Project, find: _Find) -> ProjectCorpus:
         with held.lock:
-            corpus = held.corpus = self._corpus(project, held.corpus, wait_for_features)
-        return slot, corpus
+            found = find(project, held.corpus.of_version(project) if held.corpus else None)
+            corpus = held.corpus = self._corpus(project, held.corpus, found)
+            if found:
+                corpus.sample = self._features.sample(project, found, corpus.sample)
+            return corpus
 
     def _caught_up(
         self, session: Session, slot: _QuestionSlot, corpus: ProjectCorpus, question: Question
@@ -86,10 +102,11 @@ class SelectionService:
         slot.model = slot.model.caught_up(session, question)
         return slot.model
 
-    def _corpus(self, project: Project, held: ProjectCorpus | None, wait: bool) -> ProjectCorpus:
+    def _corpus(
+        self, project: Project, held: ProjectCorpus | None, representation: Representation | None
+    ) -> ProjectCorpus:
         is_current = held is not None and held.version == project.corpus_version
         had = held.representation if held else None
-        representation = self._features.get(project, had if is_current else None, wait)
         if held and representation is None and (is_current or had):
             return held
         if held and representation is had and held.copies_revision == project.copies_revision:

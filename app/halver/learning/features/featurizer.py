@@ -49,6 +49,11 @@ class Featurizer:
         added = {"embedding_centre": centre, "embedding_anchors": unit_length(of_sample - centre)}
         return Featurizer(self.language, self.fitted | added)
 
+    def centred_on(self, embeddings: Vectors) -> "Featurizer":
+        """One that can `centre` embeddings, though not yet draw them towards their neighbours."""
+        centre = {"embedding_centre": embeddings.mean(axis=0)}
+        return Featurizer(self.language, self.fitted | centre)
+
     @property
     def needs_embeddings(self) -> bool:
         return "embedding_centre" in self.fitted

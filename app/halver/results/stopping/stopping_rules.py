@@ -41,6 +41,11 @@ class StopAdvice:
         wanted = model.pick(question, [*skipped, *self.avoid], pending) if self.avoid else None
         return wanted or model.pick(question, skipped, pending)
 
+    def conditions_of(self, pick: Pick | None) -> PickConditions:
+        if pick is None or pick.early_embedding_model is None:
+            return self.conditions
+        return self.conditions.model_copy(update={"embedding_model": pick.early_embedding_model})
+
 
 def advise(
     session: Session, question: Question, model: QuestionModel, own_skips: Collection[int]
