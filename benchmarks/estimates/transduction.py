@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score
 
 from benchmarks.estimates.replays import Replays, Topic
 from benchmarks.estimates.topics import AUDITED
-from halver.simulation.kernels import held
+from halver.simulation.kernels import precomputed
 from halver.simulation.transduction import transduce
 
 _POOL = 1500
@@ -30,7 +30,7 @@ def _f1s(replays: Replays, topic: Topic, run: int) -> list[float]:
     """The TSVM must be told the share of positives. The product could know only the first two."""
     learner, truth = replays.trained(topic, run, _POOL)
     assert learner.svm is not None
-    svm, rows = replace(learner.svm, kernel=held(learner.svm.kernel)), np.arange(len(truth))
+    svm, rows = replace(learner.svm, kernel=precomputed(learner.svm.kernel)), np.arange(len(truth))
     rest, scores = np.setdiff1d(rows, svm.rows), [svm.scores]
     for is_positive in (svm.scores[rest] > 0, svm.signs > 0, truth[rest]):
         weights = transduce(svm, round(len(rest) * float(is_positive.mean())))

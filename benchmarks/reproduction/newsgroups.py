@@ -13,7 +13,7 @@ from halver.learning.learner import Label
 from halver.learning.strategies.margins import Ratio
 from halver.learning.strategies.simple import Simple
 from halver.simulation import Plan
-from halver.simulation.methods.svm import SvmStudent
+from halver.simulation.methods.svm import SvmLearner
 from halver.simulation.plot import draw_curves, panels
 from halver.simulation.run import Experiment
 
@@ -55,7 +55,7 @@ def _print_agreement(bench: Bench, plan: Plan) -> None:
     kernels = {parameter: topics.documents.kernel("stems") for parameter in plan.kernel_parameters}
     for group, number in product(HARD_GROUPS, range(plan.runs)):
         run = Experiment(plan, topics.truths[group], topics.is_test, kernels).draw(number)
-        student, same = SvmStudent(run, Simple()), []
+        student, same = SvmLearner(run, Simple()), []
         student.teach([Label(0, True), Label(1, False)])
         for _ in range(_LABELS - 2):
             row = int(student.choose(1)[0])

@@ -4,7 +4,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from halver.errors import UserError
 from halver.simulation import Documents, kernels
-from halver.simulation.kernels import KERNELS, held
+from halver.simulation.kernels import KERNELS, precomputed
 from tests.simulation.stories import DOCUMENTS
 
 ALL = np.arange(len(DOCUMENTS))
@@ -41,29 +41,34 @@ def test_stems_join_a_words_forms_and_drop_stop_words():
 
 @pytest.mark.parametrize("support", [[7, 2], list(range(30, 0, -1))])
 @pytest.mark.parametrize("name", KERNELS)
-def test_every_way_of_asking_a_kernel_agrees(name, support, monkeypatch):
-    monkeypatch.setattr(kernels, "_BLOCK_ENTRIES", 100)
+def test_every_way_of_asking_a_kernel_agrees(name, support):
     whole, rows = DOCUMENTS.kernel("stems", name), ALL[::-4]
     matrix, weights = whole.gram(rows, rows), np.linspace(-1, 2, len(support))
-    for kernel in (whole.subset(rows), held(whole).subset(rows)):
+    for kernel in (whole.subset(rows), precomputed(whole).subset(rows)):
         assert kernel.diagonal == pytest.approx(1)
         assert kernel.combine(np.array(support), weights) == pytest.approx(
             matrix[:, support] @ weights
         )
 
 
+def test_scores_from_very_many_support_vectors_add_up():
+    kernel, repeats = DOCUMENTS.kernel("stems", "rbf"), 200  # five million entries
+    scores = kernel.combine(np.tile(ALL, repeats), np.ones(len(ALL) * repeats))
+    assert scores == pytest.approx(repeats * kernel.gram(ALL, ALL).sum(axis=1))
+
+
 def test_sigmoid_is_made_positive_by_its_diagonal_alone():
     kernel = DOCUMENTS.kernel("stems", "sigmoid", 2)
-    before, after = kernel.gram(ALL, ALL), held(kernel, definite=False).gram(ALL, ALL)
+    before, after = kernel.gram(ALL, ALL), precomputed(kernel, definite=False).gram(ALL, ALL)
     lowest = np.linalg.eigvalsh(before)[0]
     assert lowest < -0.1
     np.testing.assert_allclose(after, before - lowest * np.eye(len(ALL)))
 
 
 def test_large_pool_is_not_held_as_a_matrix(monkeypatch):
-    monkeypatch.setattr(kernels, "WORTH_HOLDING", 50)
+    monkeypatch.setattr(kernels, "LARGEST_PRECOMPUTED", 50)
     monkeypatch.setattr(kernels, "LARGEST_INDEFINITE", 50)
     kernel = DOCUMENTS.kernel("stems", "rbf")
-    assert held(kernel) is kernel
+    assert precomputed(kernel) is kernel
     with pytest.raises(UserError, match="at most 50"):
-        held(kernel, definite=False)
+        precomputed(kernel, definite=False)

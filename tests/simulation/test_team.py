@@ -4,7 +4,7 @@ import pytest
 from halver.errors import UserError
 from halver.learning.strategies.simple import Simple
 from halver.simulation import simulate
-from halver.simulation.methods.svm import SvmStudent
+from halver.simulation.methods.svm import SvmLearner
 from halver.simulation.replay import annotate
 from tests.simulation.stories import DOCUMENTS, IS_OIL, drawn, plan
 
@@ -18,7 +18,7 @@ def test_each_pick_is_made_while_the_others_are_unanswered():
             return super().query(model, candidates, pending, count)
 
     run = drawn(people=4)
-    next(annotate(run, SvmStudent(run, Watched()), [20]))
+    next(annotate(run, SvmLearner(run, Watched()), [20]))
     opening = [(2, others, set()) for others in range(4)]
     assert seen == opening + [(labels, 3, set()) for labels in range(3, 20)]
 

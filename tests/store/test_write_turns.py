@@ -5,7 +5,6 @@ import pytest
 from sqlalchemy import func, select, text
 
 from halver.importing import storing
-from halver.store import write_turns
 from halver.store.projects import Project
 from halver.store.write_turns import WriteTurns
 
@@ -29,8 +28,7 @@ def test_bulk_work_of_another_process_waits_for_an_urgent_writer(tmp_path):
     assert order == ["urgent", "bulk"]
 
 
-def test_an_urgent_writer_does_not_wait_for_ever_on_suspended_bulk_work(tmp_path, monkeypatch):
-    monkeypatch.setattr(write_turns, "_PATIENCE_SECONDS", 0.01)
+def test_an_urgent_writer_does_not_wait_for_ever_on_suspended_bulk_work(tmp_path):
     ours, theirs = (WriteTurns(tmp_path / "halver.sqlite") for _ in range(2))
     went_on = threading.Event()
 

@@ -66,10 +66,8 @@ def simulate_classes(
         )
     if plan.labels > EXACT_LABELS:
         raise UserError(f"With many classes, a run can have at most {EXACT_LABELS} labels.")
-    truth, chosen = (
-        np.unique(classes, return_inverse=True)[1],
-        {n: CLASS_METHODS[n] for n in methods},
-    )
+    truth = np.unique(classes, return_inverse=True)[1]
+    chosen = {name: CLASS_METHODS[name] for name in methods}
     return Results(_curves(texts, truth, is_test, plan, chosen, jobs, on_progress), CLASS_METRICS)
 
 

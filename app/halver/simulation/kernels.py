@@ -1,4 +1,4 @@
-"""Kernels that the server does without: non-linear ones, and one that is held as a matrix."""
+"""Kernels that only simulations use: non-linear ones, and a precomputed matrix."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from halver.errors import UserError
 from halver.learning.arrays import Floats, Rows
 from halver.learning.svm.kernels import Kernel
 
-WORTH_HOLDING = 1500
+LARGEST_PRECOMPUTED = 1500
 """In a larger pool, the whole matrix costs more than the few lines of it that a run reads."""
 LARGEST_INDEFINITE = 3000
 _BLOCK_ENTRIES = 4_000_000
@@ -92,10 +92,10 @@ class MatrixKernel:
         return MatrixKernel(self.gram(rows, rows))
 
 
-def held(kernel: Kernel, definite: bool = True) -> Kernel:
+def precomputed(kernel: Kernel, definite: bool = True) -> Kernel:
     """The kernel as a matrix, if it is small enough, with no negative eigenvalue left in it."""
     everything = np.arange(len(kernel.diagonal))
-    if definite and len(everything) > WORTH_HOLDING:
+    if definite and len(everything) > LARGEST_PRECOMPUTED:
         return kernel
     if len(everything) > LARGEST_INDEFINITE:
         raise UserError(f"This kernel needs a pool size of at most {LARGEST_INDEFINITE}.")

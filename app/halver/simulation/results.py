@@ -38,11 +38,6 @@ class Curve:
     """For each metric, a line for each run and a column for each count of labels."""
 
     @staticmethod
-    def of_points(labels: Sequence[int], points: Sequence[Mapping[str, float]]) -> "Curve":
-        """One run, from what was measured at each count of labels."""
-        return Curve(labels, {m: np.array([[point[m] for point in points]]) for m in points[0]})
-
-    @staticmethod
     def of_runs(curves: Sequence["Curve"]) -> "Curve":
         stacked = {m: np.vstack([curve.values[m] for curve in curves]) for m in curves[0].values}
         return Curve(curves[0].labels, stacked)

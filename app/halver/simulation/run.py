@@ -13,7 +13,7 @@ from halver.errors import UserError
 from halver.learning.arrays import Flags, Rows
 from halver.learning.pool import Pool
 from halver.learning.svm.kernels import Kernel
-from halver.simulation.kernels import KERNELS, held
+from halver.simulation.kernels import KERNELS, precomputed
 from halver.simulation.plan import Plan
 
 
@@ -34,7 +34,7 @@ class Experiment:
         return bool(self.truth.dtype != bool)
 
     def draw(self, number: int) -> "Run":
-        """Every strategy meets the same draw, so that their differences are not the pool's luck."""
+        """Every strategy gets the same draw, so that comparisons are paired."""
         rng = np.random.default_rng([self.plan.seed, number])
         if self.has_many_classes:
             seed, (rows, test) = number, self._split_classes(rng)
@@ -62,7 +62,7 @@ class Experiment:
         return np.append(rows[pair], np.delete(rows, pair)), test
 
     def _split_classes(self, rng: np.random.Generator) -> tuple[Rows, Rows]:
-        """Every class keeps a row for the pool, and has to be found there."""
+        """A stratified split that leaves each class at least one row in the pool."""
         if (is_test := self.is_test) is None:
             is_test = np.zeros(len(self.truth), dtype=bool)
             for label in np.unique(self.truth):
@@ -93,7 +93,7 @@ class Run:
         if parameter not in self._pools:
             kernel = self.experiment.kernels[parameter].subset(self.rows)
             definite = KERNELS[self.plan.kernel].definite
-            self._pools[parameter] = Pool(held(kernel, definite), seed=self.seed)
+            self._pools[parameter] = Pool(precomputed(kernel, definite), seed=self.seed)
         return self._pools[parameter]
 
     @property

@@ -12,7 +12,7 @@ from halver.learning.pool import Pool
 from halver.learning.svm.binary import Svm, SvmSettings
 from halver.learning.svm.kernels import Kernel
 from halver.learning.training_set import TrainingSet
-from halver.simulation.kernels import held
+from halver.simulation.kernels import precomputed
 
 HARD_C = 10_000.0
 """So high that slack is left only where the labels contradict each other."""
@@ -84,7 +84,7 @@ def search(
 
     trials = []
     for parameter, kernel in kernels.items():
-        labelled = held(kernel.subset(rows))
+        labelled = precomputed(kernel.subset(rows))
         for c in default_c(kernel) * np.array(C_FACTORS):
             margins = estimate(labelled, renumbered, with_c(settings, c))
             error = float(np.average(margins <= 0, weights=weights))

@@ -13,7 +13,7 @@ from halver.simulation.methods.bayes_committee import BayesCommittee
 from halver.simulation.methods.crammer_singer import fit_crammer_singer
 from halver.simulation.methods.pairwise import fit_pairwise
 from halver.simulation.methods.perceptron import Perceptron
-from halver.simulation.methods.svm import SvmStudent, TransductiveStudent
+from halver.simulation.methods.svm import SvmLearner, TransductiveLearner
 from halver.simulation.methods.winnow_committee import WinnowCommittee
 from halver.simulation.plan import BASELINE, require_known
 from halver.simulation.run import Run
@@ -30,12 +30,12 @@ SVM_STRATEGIES = [*STRATEGIES, "hybrid-ratio-10", "hybrid-maxmin-10", _BALANCED]
 TRANSDUCTIONS = {"tsvm": True, "tsvm-blind": False}
 """What may follow an SVM strategy after a plus, and whether it is told the share of positives."""
 DEFAULT_CLASS_METHOD = "one-against-rest"
-_ON_MANY_CLASSES = partial(SvmStudent, strategy=MANY_CLASS_STRATEGY)
+_ON_MANY_CLASSES = partial(SvmLearner, strategy=MANY_CLASS_STRATEGY)
 CLASS_METHODS = {
     DEFAULT_CLASS_METHOD: Method(_ON_MANY_CLASSES),
     "pairwise": Method(partial(_ON_MANY_CLASSES, fit=fit_pairwise)),
     "crammer-singer": Method(partial(_ON_MANY_CLASSES, fit=fit_crammer_singer)),
-    BASELINE: Method(partial(SvmStudent, strategy=STRATEGIES[BASELINE].strategy), passive=True),
+    BASELINE: Method(partial(SvmLearner, strategy=STRATEGIES[BASELINE].strategy), passive=True),
 }
 
 
@@ -51,11 +51,11 @@ def method_named(name: str) -> Method:
     return Method(start, passive=strategy in (BASELINE, _BALANCED))
 
 
-def _start_svm(name: str, transduction: str, run: Run) -> SvmStudent:
+def _start_svm(name: str, transduction: str, run: Run) -> SvmLearner:
     strategy = _strategy(name, run)
     if transduction:
-        return TransductiveStudent(run, strategy, knows_share=TRANSDUCTIONS[transduction])
-    return SvmStudent(run, strategy)
+        return TransductiveLearner(run, strategy, knows_share=TRANSDUCTIONS[transduction])
+    return SvmLearner(run, strategy)
 
 
 def _strategy(name: str, run: Run) -> Strategy:

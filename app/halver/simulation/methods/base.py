@@ -1,4 +1,4 @@
-"""What a simulation asks of anything that it compares."""
+"""The interface of the methods that a simulation compares."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -8,8 +8,8 @@ from halver.learning.learner import Label
 from halver.simulation.run import Run
 
 
-class Student(Protocol):
-    """A model and its way of asking, for the length of one run."""
+class SimulatedLearner(Protocol):
+    """A model and its query strategy, for the length of one run."""
 
     def teach(self, labels: Sequence[Label]) -> None:
         """Rows are those of the pool. With two classes, the first call holds both."""
@@ -28,7 +28,7 @@ class Student(Protocol):
 
 
 class Method(NamedTuple):
-    start: Callable[[Run], Student]
+    start: Callable[[Run], SimulatedLearner]
     passive: bool = False
     """Whether its picks ignore the model."""
     needs_counts: bool = False

@@ -15,7 +15,7 @@ from halver.learning.training_set import TrainingSet
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class JointModel(Model):
+class CrammerSingerModel(Model):
     weights: Floats
     """Labels × classes."""
     bias: float
@@ -45,4 +45,4 @@ def fit_crammer_singer(
     if len(lines) == 1:  # of two classes, scikit-learn keeps only the difference
         lines = np.vstack([-lines, lines]) / 2
     weights = solve_triangular(factor.T, lines.T)
-    return JointModel(pool, training, by_row.rows, weights=weights, bias=settings.bias)
+    return CrammerSingerModel(pool, training, by_row.rows, weights=weights, bias=settings.bias)

@@ -18,7 +18,7 @@ _DUELS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Duels(Model):
+class PairwiseModel(Model):
     weights: csr_array
     """Pairs × examples. A score above 0 is a win for the first class of the pair."""
     bias: float
@@ -61,7 +61,7 @@ def fit_pairwise(
     if len(training.classes) < 2:
         return Model(pool, training, by_row.rows)
     gram = pool.kernel.gram(by_row.rows, by_row.rows)
-    earlier, solved = warm_start.solved if isinstance(warm_start, Duels) else {}, {}
+    earlier, solved = warm_start.solved if isinstance(warm_start, PairwiseModel) else {}, {}
     members = [np.flatnonzero(by_row.labels == label) for label in training.classes]
     for first, second in combinations(members, 2):
         key = by_row.rows[first].tobytes(), by_row.rows[second].tobytes()
@@ -77,4 +77,6 @@ def fit_pairwise(
     columns = np.searchsorted(by_row.rows, np.concatenate(rows))
     starts = np.cumsum([0, *map(len, rows)])
     matrix = csr_array((np.concatenate(weights), columns, starts), (len(rows), len(gram)))
-    return Duels(pool, training, by_row.rows, weights=matrix, bias=settings.bias, solved=solved)
+    return PairwiseModel(
+        pool, training, by_row.rows, weights=matrix, bias=settings.bias, solved=solved
+    )

@@ -8,7 +8,7 @@ import numpy as np
 from halver.learning.arrays import Floats
 from halver.learning.strategies.random_order import Random
 from halver.learning.svm.binary import Svm
-from halver.simulation.methods.svm import SvmStudent
+from halver.simulation.methods.svm import SvmLearner
 from halver.simulation.run import Run
 
 LEARNING_RATE = 0.1
@@ -26,7 +26,7 @@ def passes(gram: Floats, signs: Floats) -> Iterator[Floats]:
         yield weights.copy()
 
 
-class Perceptron(SvmStudent):
+class Perceptron(SvmLearner):
     """It sees the same labels and kernel as the SVM under Random, and differs only in the fit."""
 
     def __init__(self, run: Run) -> None:

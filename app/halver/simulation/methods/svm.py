@@ -22,7 +22,7 @@ _FIRST_SEARCH = 10
 _DOCUMENTS_AT_ONCE = 5000
 
 
-class SvmStudent:
+class SvmLearner:
     def __init__(self, run: Run, strategy: Strategy, fit: Fit = fit) -> None:
         self.run, self._strategy = run, strategy
         self._parameter = run.plan.kernel_parameters[0]
@@ -70,7 +70,7 @@ class SvmStudent:
         self.learner.teach(self._labels)
 
 
-class TransductiveStudent(SvmStudent):
+class TransductiveLearner(SvmLearner):
     """Asks as the ordinary SVM does, and predicts with a transductive SVM of the same labels."""
 
     def __init__(self, run: Run, strategy: Strategy, knows_share: bool) -> None:
