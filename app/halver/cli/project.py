@@ -1,14 +1,11 @@
 """`halver project`: a project's files, columns, merges and filters."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from halver.cli.shared import ProjectName, Where, open_project
 from halver.errors import UserError
-
-if TYPE_CHECKING:
-    from halver.store.sources import MergeState
 
 app = typer.Typer(help="Look after a project's data.", no_args_is_help=True)
 
@@ -100,11 +97,10 @@ def merge(
 ) -> None:
     """Count references as copies of the ones that they repeat."""
     from halver.documents import merges
-    from halver.store.sources import MergeState
 
     if ids or not everything:
         try:
-            _decide(project, ids, MergeState.MERGED, drop_labels)
+            _decide(project, ids, "merged", drop_labels)
         except merges.OppositeLabelsError as error:
             raise UserError(f"{error} Or add --drop-labels.") from None
     else:
@@ -116,22 +112,19 @@ def merge(
 @app.command()
 def unmerge(project: ProjectName, ids: _Ids = None) -> None:
     """Undo merges, or turn offers down."""
-    from halver.store.sources import MergeState
-
-    _decide(project, ids, MergeState.APART)
+    _decide(project, ids, "apart")
 
 
-def _decide(
-    project: str, ids: list[str] | None, state: "MergeState", drop_labels: bool = False
-) -> None:
+def _decide(project: str, ids: list[str] | None, state: str, drop_labels: bool = False) -> None:
     from halver.documents import lookup, merges
+    from halver.store.sources import MergeState
 
     if not ids:
         raise UserError("Name the rows by their ids, which `halver project merges` lists.")
     workspace, found = open_project(project)
     with workspace.database.read() as session:
         positions = {lookup.with_id(session, found, each).position for each in ids}
-    lost = merges.decide(workspace, found.id, positions, state, drop_labels)
+    lost = merges.decide(workspace, found.id, positions, MergeState(state), drop_labels)
     print(f"{state.capitalize()}: {len(positions):,}.")
     _tell_lost(lost)
 
