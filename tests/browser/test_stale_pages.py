@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from halver.store.answers import Kind
 from halver.store.projects import Role
-from tests.support.corpus import stories
+from tests.support.corpus import is_oil, stories
 from tests.support.label_page import expect_count, given, press, shown_id
 from tests.support.tables import PUBMED, SCOPUS, add_tables
 
@@ -156,3 +156,33 @@ def test_opposite_labels_are_merged_only_after_a_warning(study, visit):
     expect(page.get_by_role("link", name="Merged")).to_have_text("Merged (0)")
     click(page, "Merge anyway")
     expect(page.get_by_role("link", name="Merged")).to_have_text("Merged (1)")
+
+
+@pytest.mark.parametrize(
+    ("goal", "path", "button", "newer"),
+    [
+        ("find-all", "", "Save", {"recall": 0.8}),
+        ("find-all", "", "Save", {"trust": "bold"}),
+        ("classify", "/threshold", "Use this threshold", {"threshold": 0.5}),
+    ],
+)
+def test_an_older_form_moves_no_target(study, web, visit, goal, path, button, newer):
+    study.add_texts(stories(12)).configure(goal=goal)
+    for position in range(6):
+        study.answer(position, is_oil(position))
+    study.workspace.selection.model(study.question, wait_for_features=True)
+    api, url = web.api(), "/projects/news/questions/label/targets"
+
+    def save(page):
+        if goal == "find-all":
+            page.get_by_text("Change the target", exact=True).click()
+        with page.expect_response(lambda reply: reply.request.method == "POST") as sent:
+            click(page, button)
+        return sent.value.ok
+
+    older = visit(path)
+    stored = api.patch(url, json=newer).raise_for_status().json()
+    assert not save(older)
+    expect(older.get_by_text("Nothing was saved")).to_be_visible()
+    assert save(visit(path))
+    assert api.get(url).json() == stored

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
+from halver.annotation import labels
 from halver.learning.stopping.recall import TRUSTS
 from halver.projects import readiness
 from halver.results import question_status, suspected_errors, targets, text_models
@@ -11,6 +12,7 @@ from halver.results.export import exporting
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import download, redirect, render
 from halver.web.site import ThisSite
+from halver.web.stale_forms import Seen, refuse_if_changed
 
 router = APIRouter(prefix="/questions/{question_id}")
 
@@ -43,8 +45,12 @@ def set_recall_target(
     question: LeadQuestion,
     percent: Annotated[float, Form(ge=50, le=100)],
     trust: Annotated[str, Form()],
+    seen: Seen = "",
 ) -> Response:
     with site.database.write() as session:
+        labels.lock(session, question)
+        present = targets.of(session, question)
+        refuse_if_changed(seen, [present.recall, present.trust])
         targets.change(session, question, targets.TargetSettings(recall=percent / 100, trust=trust))
     return redirect(request, f"/questions/{question.id}")
 

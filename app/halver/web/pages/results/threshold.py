@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
+from halver.annotation import labels
 from halver.errors import ConflictError
 from halver.results import chart_data, targets
 from halver.results.audits import sample
@@ -14,6 +15,7 @@ from halver.web.charts.scores import trade_off
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import is_htmx, redirect, render
 from halver.web.site import ThisSite
+from halver.web.stale_forms import Seen, refuse_if_changed
 
 router = APIRouter(prefix="/questions/{question_id}/threshold")
 
@@ -39,6 +41,7 @@ def show(
         "results/parts/threshold_effect.html" if is_htmx(request) else "results/threshold.html",
         question=question,
         threshold=threshold,
+        in_force=scores.threshold,
         above=int((scores.unlabelled > threshold).sum()),
         unlabelled=len(scores.unlabelled),
         audit=audit,
@@ -53,7 +56,10 @@ def save(
     site: ThisSite,
     question: LeadQuestion,
     threshold: Annotated[float, Form(ge=-FARTHEST_THRESHOLD, le=FARTHEST_THRESHOLD)],
+    seen: Seen = "",
 ) -> Response:
     with site.database.write() as session:
+        labels.lock(session, question)
+        refuse_if_changed(seen, targets.threshold(session, question))
         targets.change(session, question, TargetSettings(threshold=threshold))
     return redirect(request, f"/questions/{question.id}")
