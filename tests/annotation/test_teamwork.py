@@ -1,12 +1,13 @@
 import pytest
 
 from halver.accounts import members
-from halver.annotation import answers, disputes, teamwork
+from halver.annotation import answers, disputes, progress, teamwork
 from halver.assignment.tasks import NoTask
 from halver.errors import UserError
 from halver.projects import questions
-from halver.store.answers import Kind, Origin
+from halver.store.answers import Kind, LabelState, Origin
 from halver.store.projects import Project, Role
+from tests.support import reviews
 from tests.support.corpus import is_oil, stories
 
 
@@ -158,3 +159,41 @@ def test_classes_are_added_and_renamed_without_losing_an_answer(study):
     for refused in (["Energy", "Grain"], ["A", "B", "C", "D"], ["A", "a", "Metal"]):
         with pytest.raises(UserError):
             study.configure(classes=refused)
+
+
+@pytest.mark.parametrize("first_to_answer", [0, 1])
+def test_a_pick_that_is_corrected_while_a_colleague_reads_it_stays_in_the_evidence(
+    study, pair, first_to_answer
+):
+    study.configure(goal="find-all", answers_needed=2, overlap=1)
+    study.answer(position := study.next(pair[0]), "0", pair[0])
+    assert study.next(pair[1]) == position
+    study.undo(pair[0])
+    study.answer(position, "1", pair[first_to_answer])
+    assert reviews.status(study).screening.sequence.tolist() == [True]
+
+
+def test_a_skipped_pick_that_a_lead_decides_is_in_the_evidence(study, pair):
+    study.configure(goal="find-all")
+    study.answer(position := study.next(pair[0]), Kind.SKIP, pair[0])
+    study.decide(position, "1")
+    study.answer((position + 1) % 40, "1")  # found by searching
+    assert reviews.status(study).screening.sequence.tolist() == [True]
+
+
+def test_a_limited_question_asks_for_second_opinions_on_its_own_rows_alone(study):
+    texts = stories(4)
+    study.add_rows([("id", "text"), *zip([8, 9, 7, 1, 2], [*texts, texts[2]], strict=True)])
+    study.configure(answers_needed=2, overlap=1)
+    for position in range(4):
+        study.answer(position, "1")
+    reviews.limit_to_ids(study, 2)
+    with study.database.read() as session:
+        assert progress.tally(session, study.question).by_state[LabelState.WAITING] == 2
+    second = study.add_user("Two", Role.ANNOTATOR)
+    for position in (2, 3):  # the first for its copy's sake
+        assert study.next(second) == position
+        study.answer(position, "1", second)
+    assert study.task(second) is NoTask.FINISHED
+    reviews.limit_to_ids(study)
+    assert study.next(second) == 0

@@ -11,7 +11,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 
 from halver.annotation.resolution import LoggedAnswer, Resolution, resolve
 from halver.store import direct
-from halver.store.answers import Answer, LabelRow, LabelState, Vote
+from halver.store.answers import Answer, LabelRow, LabelState, Origin, Vote
 from halver.store.projects import Question
 
 ANSWERED = select(LabelRow.state).where(
@@ -71,11 +71,22 @@ def settle(session: Session, question: Question, revision: int, positions: Seque
         if (new.state, new.value) != (old.state, old.value):
             values["revision"] = revision
         if old.state in (None, LabelState.OPEN):
-            values |= {"since": revision, "origin": log[-1].origin, "picked_at": log[-1].picked_at}
+            source = _source(log)
+            values |= {"since": revision, "origin": source.origin, "picked_at": source.picked_at}
         if old.state:
             direct.run(session, _CHANGE_LABEL, question=question.id, at=position, **values)
         else:
             direct.run(session, _ADD_LABEL, question_id=question.id, position=position, **values)
+
+
+def _source(log: Sequence[LoggedAnswer]) -> LoggedAnswer:
+    """How the document came up. A pick that was skipped or undone is a pick, whoever labels it.
+
+    Otherwise the recall test would lose the very matches that people hesitate over.
+    """
+    is_by_choice = log[-1].origin in (Origin.SEARCHED, Origin.SECOND_OPINION)
+    picks = [answer for answer in log if answer.origin is Origin.PICKED]
+    return picks[-1] if picks and is_by_choice else log[-1]
 
 
 def _lot(position: int) -> float:

@@ -7,8 +7,8 @@ from sqlalchemy import Executable, bindparam, func, literal, null, select, union
 from sqlalchemy.orm import Session
 
 from halver.annotation.history import IS_DECIDED
-from halver.store import direct
-from halver.store.answers import Kind, LabelRow, LabelState, Vote
+from halver.store import direct, documents, filters
+from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
 from halver.store.people import User
 from halver.store.projects import Question
 
@@ -65,7 +65,20 @@ def tally(session: Session, question: Question) -> Tally:
         if value is not None:
             found.trained_classes.add(value)
             found.by_value[value] += count if state is LabelState.SETTLED else 0
+    found.by_state[LabelState.WAITING] -= len(waiting_outside_limit(session, question))
     return found
+
+
+def waiting_outside_limit(session: Session, question: Question) -> set[int]:
+    """Nobody is asked for their second opinions. An audit's sample still gets its own."""
+    if not question.row_filter or question.answers_needed == 1:
+        return set()
+    rows = filters.matching(session, question.project, question.row_filter)
+    query = select(LabelRow.position).filter_by(question_id=question.id, state=LabelState.WAITING)
+    waiting = session.scalars(query.where(LabelRow.origin != Origin.AUDITED))
+    outside = {position for position in waiting if not filters.includes(rows, position)}
+    copies = documents.copies(session, question.project) if outside else {}
+    return outside - {original for copy, original in copies.items() if filters.includes(rows, copy)}
 
 
 def own_tally(session: Session, question: Question, user: User) -> OwnTally:

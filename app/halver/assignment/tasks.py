@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Executable, bindparam, select
 from sqlalchemy.orm import Session
 
-from halver.annotation import labels, reservations
+from halver.annotation import labels, progress, reservations
 from halver.annotation.reservations import Hold
 from halver.documents import lookup
 from halver.results.audits import sample
@@ -142,7 +142,11 @@ class _Turn:
 
     def _waiting(self, most: int) -> list[int]:
         """Documents that need another opinion and lack this user's, oldest first."""
-        return self._positions(_WAITING, most=most) if self._question.answers_needed > 1 else []
+        if self._question.answers_needed == 1:
+            return []
+        outside = progress.waiting_outside_limit(self._session, self._question)
+        oldest = self._positions(_WAITING, most=most + len(outside))
+        return [position for position in oldest if position not in outside]
 
     def _positions(self, query: Executable, **more: int) -> list[int]:
         whose = {"question": self._question.id, "user": self._user.id}
