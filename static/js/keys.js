@@ -1,4 +1,4 @@
-// A key works the control that lists it in `data-keys`.
+// A key works the control that lists it in `data-keys`. A held key or a double click acts once.
 const TYPING = "input:not([type=checkbox], [type=radio]), textarea, select";
 
 function keyOf(event) {
@@ -26,3 +26,10 @@ document.addEventListener("keydown", (event) => {
     else control.click();
   }
 });
+
+// A reply can come between the two clicks, and put another document or button under the pointer.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });

@@ -34,7 +34,10 @@ document.addEventListener("DOMContentLoaded", () => {
       Object.assign(event.target.elements.unsaved, { disabled: false, value: shownPosition() });
       for (const form of failed) unsaved.delete(form);
     }
-    // Answers to the other questions leave with the document, so they must be saved first.
+    // Answers and notes to the other questions leave with the document, so they are saved first.
+    for (const note of labelScreen.querySelectorAll(".entry-answer textarea")) {
+      if (event.target.id === "answer" && note.value !== note.defaultValue) note.nextElementSibling.click();
+    }
     const isSaving = () => labelScreen.querySelector(".entry-answer.htmx-request");
     const hasFailed = () => [...unsaved.keys()].some((form) => form.matches(".entry-answer"));
     if (!isSaving() && !hasFailed()) return;

@@ -136,3 +136,36 @@ def test_a_waiting_screen_shows_the_document_once_it_is_free(study, web, open_pa
     assert shown_id(page) == "0"
     press(page, "y")
     assert given(study) == {"0": "1"}
+
+
+@pytest.mark.parametrize(("button", "count"), [("#class-0", 3), ("#undo", 1)])
+def test_a_double_click_acts_once_though_the_reply_comes_between(
+    study, open_label_page, button, count
+):
+    page = open_label_page(stories(9))
+    press(page, "y")
+    press(page, "n")
+    page.wait_for_timeout(GLANCE_MS)
+    page.click(button)
+    expect_count(page, count)
+    page.wait_for_timeout(GLANCE_MS)
+    page.evaluate("addEventListener('submit', () => { window.wasSent = true; }, true)")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert not page.evaluate("window.wasSent")
+    assert len(given(study)) == count
+
+
+def test_a_note_to_another_question_is_saved_before_its_document_leaves(
+    study, web, open_label_page
+):
+    study.add_texts(stories(3))
+    web.api().post("/projects/news/questions", json={"key": "other"})
+    page = open_label_page()
+    beside = page.locator(".entry-answer")
+    beside.get_by_role("button", name="− No").click()
+    beside.get_by_text("Note", exact=True).click()
+    beside.get_by_label("Note").fill("Typed, and no more")
+    page.keyboard.press("Escape")
+    press(page, "y")
+    assert "Typed, and no more" in web.api().get("/projects/news/answers").text

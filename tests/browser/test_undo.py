@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from halver.store.answers import Kind
+from halver.store.projects import Role
 from tests.support.corpus import stories
 from tests.support.label_page import GLANCE_MS, expect_count, given, press, shown_id
 
@@ -88,3 +90,33 @@ def test_notes_stay_in_view_and_outlast_an_undo(study, open_label_page):
     assert page.content().count("no") < 200
     page.get_by_text("Whole text").click()
     expect(page.locator(".whole-text .text")).to_be_visible()
+
+
+def test_passing_on_after_an_undone_correction_keeps_the_earlier_answer(study, open_label_page):
+    study.add_texts(stories(3)).answer(0, "1")
+    study.answer(0, "0")
+    page = open_label_page()
+    press(page, "u")
+    expect(page.locator("#document")).to_contain_text("your earlier answer stands")
+    press(page, "s")
+    assert (given(study), shown_id(page) != "0") == ({"0": "1"}, True)
+
+
+def test_a_decision_is_not_shown_as_ones_own_earlier_answer(study, open_label_page):
+    study.add_texts(stories(3)).answer(0, "0")
+    study.answer(0, Kind.UNSURE)
+    study.decide(0, "1", study.add_user("Bo", Role.LEAD))
+    page = open_label_page()
+    press(page, "u")
+    expect(page.locator("#document")).to_contain_text("a lead’s decision stands: +")
+
+
+def test_a_note_comes_back_with_its_skipped_document_and_outlasts_a_reload(study, open_label_page):
+    study.add_texts(stories(1)).answer(0, Kind.SKIP, note="Find the full text")
+    page = open_label_page()
+    page.get_by_role("button", name="Go through it again").click()
+    expect(page.locator("#note textarea")).to_have_value("Find the full text")
+    press(page, "y")
+    press(page, "u")
+    page.reload()
+    expect(page.locator("#note textarea")).to_have_value("Find the full text")

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import decisions
 from halver.annotation.decisions import Decision
-from halver.store.answers import Kind, LabelRow, Vote
+from halver.store import direct
+from halver.store.answers import Answer, Kind, LabelRow, Vote
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
@@ -49,6 +50,19 @@ _VOTES = select(Vote).where(
     Vote.user_id == bindparam("user"),
     Vote.position.in_(bindparam("positions", expanding=True)),
 )
+_LAST_NOTE = (
+    select(Answer.note)
+    .filter_by(question_id=bindparam("question"), position=bindparam("at"))
+    .where(Answer.user_id == bindparam("user"), Answer.kind.not_in([Kind.UNDO, Kind.DECISION]))
+    .order_by(Answer.id.desc())
+    .limit(1)
+)
+
+
+def last_note(session: Session, question: Question, user: User, position: int) -> str:
+    """Even that of an answer which was taken back, so that it comes up with its document."""
+    where = {"question": question.id, "user": user.id, "at": position}
+    return direct.run(session, _LAST_NOTE, **where).scalar() or ""
 
 
 def latest(

@@ -50,13 +50,13 @@ class _LabelPage:
             document = entry.document if entry else None
             context: dict[str, Any] = {
                 "entry": entry,
-                "note": undone.note if undone else "",
                 "recent": history.latest(session, question, user, _RECENT),
                 "last_act": undo.latest_id(session, project, user),
                 "mine": progress.own_tally(session, question, user),
                 "audit": sample.progress(session, question),
             }
             if document:
+                context["note"] = history.last_note(session, question, user, document.position)
                 context["shown"] = lookup.shown_cells(session, project, document)
                 context["others"] = other_questions.about(
                     session, question, user, document, is_lead
