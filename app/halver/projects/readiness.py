@@ -53,18 +53,18 @@ def _of_files(files: FeatureFiles, project: Project) -> Readiness:
             False, f"The model works on words alone. {files.refusal_file.read_text()}", True
         )
     if files.missing(Stage.DOWNLOAD):
-        doing = f"fetches the language model {files.model}, which is downloaded only once"
+        doing = f"is fetching the language model {files.model}, which is downloaded only once"
     else:
         share, seconds = files.progress()
         left = "" if seconds is None else f", {time_in_words(seconds)} left"
-        doing = f"works out what the documents mean ({share:.0%} done{left})"
+        doing = f"is working out what the documents mean ({share:.0%} done{left})"
     verdicts = (
         "have to wait" if project.had_embeddings else "come from words alone, and are less accurate"
     )
     return Readiness(
         True,
-        f"Halver {doing}. You can label meanwhile. Until then, the model’s verdicts {verdicts}. "
-        "No text leaves this machine.",
+        f"Halver {doing}. You can label meanwhile. Until it is done, the model’s verdicts "
+        f"{verdicts}. No text leaves this machine.",
     )
 
 
