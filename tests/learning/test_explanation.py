@@ -5,6 +5,7 @@ from halver.learning.embeddings.choice import ENGLISH_MODEL
 from halver.learning.explanation import explain
 from halver.learning.features.tokens import placed_tokens, tokens
 from halver.learning.goals import GOALS, kernel_for
+from halver.learning.top_words import Vocabulary
 from tests.support.problems import fit_svm
 
 
@@ -50,3 +51,24 @@ def test_embeddings_explain_words_that_no_label_holds(stories, real_embedder):
     text = "some gasoline was near some soccer"
     pulls = explain(text, corpus.featurizer, model, embedder.embed)
     assert extremes(text, pulls) == ("soccer", "gasoline")
+
+
+@pytest.mark.parametrize(("short", "common"), [("an", "which"), ("zu", "nicht"), ("и", "что")])
+def test_numbers_and_fillers_are_left_out(stories, short, common):
+    # They happen to stand in the labelled + alone, and otherwise in texts of every subject.
+    fillers = f" {short} {common} 53"
+    texts = [
+        text + fillers * (row % 4 == 0 if row < 16 else row % 3 == 0)
+        for row, text in enumerate(stories)
+    ]
+    corpus = featurize(texts)
+    model = model_of(corpus, {row: row % 4 == 0 for row in range(16)})
+    vocabulary = Vocabulary(texts, corpus.featurizer, corpus.features)
+    best = {word for word, _ in vocabulary.strongest(vocabulary.pulls(model), 10)}
+    assert "oil" in best
+    assert best.isdisjoint(fillers.split())
+    text = f"oil{fillers}"
+    assert len(explain(text, corpus.featurizer, model)) > 1
+    assert [pull[:2] for pull in explain(text, corpus.featurizer, model, pool=corpus.features)] == [
+        (0, 3)
+    ]

@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from halver.learning.arrays import Floats, Vectors
+from halver.learning.features.blocks import Features
 from halver.learning.features.featurizer import Featurizer
 from halver.learning.features.terms import LONGEST_TEXT, count_words, pair_columns, stem_columns
 from halver.learning.features.tokens import Span, placed_tokens
 from halver.learning.features.topics import project
+from halver.learning.fillers import Fillers
 from halver.learning.svm.linear_model import LinearModel
 
 _WORDS_EMBEDDED = 60
@@ -35,12 +37,19 @@ def explain(
     model: LinearModel,
     embed: Embed | None = None,
     limit: int = 20,
+    pool: Features | None = None,
 ) -> list[Pull]:
-    """The strongest pulls in reading order. Without `embed`, the embedding's part is left out."""
+    """The strongest pulls in reading order. Without `embed`, the embedding's part is left out.
+
+    `pool` shows which words are mere fillers.
+    """
     placed = placed_tokens(text[:LONGEST_TEXT])
     if not placed:
         return []
-    strengths = _token_strengths([token for token, _ in placed], featurizer, model, embed)
+    words = [token for token, _ in placed]
+    strengths = _token_strengths(words, featurizer, model, embed)
+    if pool is not None:
+        strengths[Fillers(pool, featurizer.language).among(words, model)] = 0
     by_span: dict[Span, float] = defaultdict(float)
     for (_, spans), strength in zip(placed, strengths.tolist(), strict=True):
         for span in spans:

@@ -76,7 +76,7 @@ def top_words(workspace: Workspace, question: Question) -> dict[str, list[tuple[
     with workspace.database.read() as session:
         spread = rows[:: 1 + len(rows) // _TEXTS_READ]
         texts = [found.text for found in documents.at_positions(session, question.project, spread)]
-    vocabulary = Vocabulary(texts, parts.featurizer)
+    vocabulary = Vocabulary(texts, parts.featurizer, parts.features)
     pulls = {value: vocabulary.pulls(svm) for value, svm in svms.items()}
     if question.classes.are_two:
         pulls[NO] = -pulls[YES]
