@@ -83,6 +83,8 @@ class ArchiveValidator:
             "its classes' values are not valid",
         )
         questions.QuestionSettings(answers_needed=row["answers_needed"], overlap=row["overlap"])
+        hidden = set(self._columns) - set(self._shown)
+        require(row["hint_column"] in {None, *hidden}, "its hint column is not valid")
         row["row_filter"] = self._filter(row["row_filter"])
         self._export_columns.update(columns)
         self._questions[row["id"]] = classes, row["revision"]

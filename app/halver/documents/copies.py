@@ -9,7 +9,7 @@ from sqlalchemy import func, null, select, update
 from sqlalchemy.orm import Session
 
 from halver.annotation import labels
-from halver.errors import ConflictError
+from halver.errors import ConflictError, UserError
 from halver.formats.table import cell_text
 from halver.projects import projects, questions
 from halver.store import documents, filters
@@ -76,6 +76,9 @@ def show_columns(
     with projects.unchanging(workspace, project_id) as project:
         shown = list(dict.fromkeys(filters.known_column(c, project.columns) for c in columns))
         with workspace.database.read() as session:
+            hinting = {each.hint_column for each in questions.of_project(session, project)}
+            if hidden := hinting.intersection(shown):
+                raise UserError(f"“{hidden.pop()}” holds hints, which annotators must not see.")
             change = regroup(session, project, work_out(session, project, shown=shown))
         if change.lost_labels and not may_lose_labels:
             raise LabelsAtStakeError(

@@ -71,11 +71,11 @@ class Checkpoint:
         later, positive = np.arange(len(earlier), len(training)), earlier.classes[-1]
         part = training[np.concatenate([earlier.latest_of_each_class(REFITTED), later])]
         nu = np.where(part.labels == positive, svm.nu_by_sign[1], svm.nu_by_sign[-1])
-        part = replace(part, weights=part.weights / nu, priors={positive: self.prior})
+        part = replace(part, weights=part.weights / nu, priors={positive: self.prior}, hints=None)
         model = fit(part, self.model.pool, SvmSettings(nu=1, bias=svm.bias), warm_start)
-        if not svm.recentred:
+        if not (svm.recentred or svm.placement):
             return model
         # 0 stays where all the labels put it, and the margins are measured from the true boundary.
-        shift = svm.intercept - svm.bias * svm.pulls.sum()
+        shift = svm.intercept - svm.cut - svm.bias * svm.pulls.sum()
         moved = replace(model.svm, prior=Prior(self.prior.scores + shift))
         return replace(model, svms={earlier.classes[0]: moved.mirrored(), positive: moved})

@@ -20,6 +20,8 @@ class Goal(NamedTuple):
     shares_without_embeddings: Mapping[str, float]
     description_weight: float
     """What a document's likeness to the question adds to its score, per standard deviation."""
+    hint_weight: float
+    """The same for another tool's labels, were they wholly trusted."""
     stems_embedded: float = math.inf
     """An embedding reads only a text's start, so it fades where texts have more stems than this."""
 
@@ -30,10 +32,11 @@ GOALS = {
         "Sort everything",
         "You label a few documents, and the model labels the rest.",
         DEFAULT_STRATEGY,
-        SvmSettings(),
+        SvmSettings(placed=True),
         {"stems": 0.2, "grams": 0.2, "topics": 0.05, "embedding": 0.55},
         {"stems": 0.35, "grams": 0.35, "topics": 0.3},
         description_weight=0.1,
+        hint_weight=1,
         stems_embedded=50,
     ),
     "find-all": Goal(
@@ -44,6 +47,7 @@ GOALS = {
         {"pairs": 0.4, "stems": 0.3, "grams": 0.16, "topics": 0.07, "embedding": 0.07},
         {"pairs": 0.42, "stems": 0.31, "grams": 0.17, "topics": 0.1},
         description_weight=0.02,
+        hint_weight=0.2,
     ),
 }
 

@@ -1,9 +1,11 @@
 """The labelling loop, for notebooks and simulations: labels in, the next documents out."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from halver.learning.arrays import Rows
+from halver.learning.hints import Hints
 from halver.learning.model import Model, fit
 from halver.learning.policy import Fit, Policy
 from halver.learning.pool import Pool
@@ -32,10 +34,12 @@ class Learner:
         settings: SvmSettings | None = None,
         prior: Prior | None = None,
         fit: Fit = fit,
+        hints: Hints | None = None,
     ) -> None:
         self.pool, self.settings = pool, settings or SvmSettings()
         self.prior = prior
         """Of the +. It also leads the way to the first one."""
+        self.hints = hints
         self.labels: dict[int, int] = {}
         self._queried: set[int] = set()
         self._policy = Policy(pool, self.settings, fit)
@@ -53,7 +57,8 @@ class Learner:
 
     @property
     def training(self) -> TrainingSet:
-        return TrainingSet.of(self.labels, self._queried).with_prior(self.prior)
+        training = TrainingSet.of(self.labels, self._queried).with_prior(self.prior)
+        return replace(training, hints=self.hints)
 
     @property
     def model(self) -> Model:

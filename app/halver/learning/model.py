@@ -1,7 +1,7 @@
 """`fit` turns a training set into a model, for two classes or many. A model never changes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,14 +9,19 @@ from halver.learning.arrays import Floats, Rows
 from halver.learning.pool import Pool
 from halver.learning.svm.binary import Svm, SvmSettings
 from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.cut import Placement
 from halver.learning.svm.dual import solve_on_gram
 from halver.learning.svm.gram_cache import GramBlock, gram_block, places_in
 from halver.learning.svm.linear_model import LinearModel
 from halver.learning.svm.many_labels import solve_for_many_classes, solve_on_features
+from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
 
 EXACT_LABELS = 1200
 """Up to this many labels, their kernel matrix is held and the dual is solved exactly."""
+_TRUST_LABELS = 300
+_HINTED_WORK = 100_000
+"""Past this many labels times classes, hints are left out: the quick solver takes no priors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +59,14 @@ class Model:
         pulls = np.array([svm.pulls for svm in self.svms.values()])
         return np.asarray((pulls @ gram).T + [svm.intercept for svm in self.svms.values()])
 
-    def leads(self, gram: Floats) -> Floats:
-        """For the same documents, how far the best class is ahead of the next."""
+    def leads(self, gram: Floats, rows: Rows | None = None) -> Floats:
+        """For the same documents, how far the best class is ahead. Given `rows`, priors count."""
         if len(self.training.classes) < 2:
             return np.zeros(gram.shape[1])
         scores = self.class_scores(gram)
+        if rows is not None:
+            for column, svm in zip(scores.T, self.svms.values(), strict=False):
+                column += svm.prior_of(rows)
         best = np.arange(len(scores)), scores.argmax(axis=1)
         highest, scores[best] = scores[best], -np.inf
         return np.asarray(highest - scores.max(axis=1))
@@ -77,13 +85,13 @@ def fit(
     nu_by_sign = [settings.nu_by_sign(line) for line in signs]
     plus, minus = (np.array([[each[sign]] for each in nu_by_sign]) for sign in (1, -1))
     nu = np.where(signs > 0, plus, minus) / by_row.weights
-    priors = [training.priors.get(label) for label in solved]
-    targets = 1 - signs * [each.scores[rows] if each else np.zeros(len(rows)) for each in priors]
     start, known = _reusable(warm_start, solved, rows)
+    priors = list(map(_with_hints(training, solved, pool, known).get, solved))
+    targets = 1 - signs * [each.scores[rows] if each else np.zeros(len(rows)) for each in priors]
 
     gram = None
     primals: list[LinearModel | None] = [None] * len(solved)
-    is_plain = not (training.priors or settings.balanced or settings.recentred)
+    is_plain = not (any(priors) or settings.balanced or settings.recentred)
     if len(rows) <= EXACT_LABELS:
         gram = gram_block(kernel, rows, rows, known).matrix
         alphas = solve_on_gram(gram, bias, signs, nu, targets, start)
@@ -101,8 +109,28 @@ def fit(
             nu_by_sign, zip(signs, nu, alphas, strict=True), priors, primals, strict=True
         )
     ]
+    if settings.placed:
+        is_picked = training.queried & (np.arange(len(rows)) >= training.first_pair)  # by an SVM
+        placement = Placement.of(training.rows, training.labels, is_picked, pool.order)
+        svms = [replace(svm, placement=placement) for svm in svms]
     svms = [svms[0].mirrored(), *svms] if len(classes) == 2 else svms
     return Model(pool, training, rows, dict(zip(classes, svms, strict=True)))
+
+
+def _with_hints(
+    training: TrainingSet, classes: list[int], pool: Pool, known: GramBlock | None
+) -> Mapping[int, Prior]:
+    """The priors, and the hints as far as the labels bear them out."""
+    is_slow = len(classes) > 1 and len(training) > max(EXACT_LABELS, _HINTED_WORK / len(classes))
+    if training.hints is None or is_slow:
+        return training.priors
+    part = training[training.latest_of_each_class(_TRUST_LABELS)]
+    residuals = np.where(np.equal.outer(classes, part.labels), 1.0, -1.0)
+    for line, label in zip(residuals, classes, strict=True):
+        line -= training.priors[label].scores[part.rows] if label in training.priors else 0
+    gram = gram_block(pool.kernel, part.rows, part.rows, known).matrix
+    trust = training.hints.trust(classes, part.rows, residuals, gram)
+    return training.hints.added_to(training.priors, trust)
 
 
 def _reusable(

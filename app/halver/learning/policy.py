@@ -87,7 +87,7 @@ class Policy:
             is_exact = len(labels) <= EXACT_LABELS
             model = self._fit(labels, self.pool, self.settings, self._whole if is_exact else None)
             found = Checkpoint(model, strategy)
-            _ = self._is_large and found.shortlist, not is_exact and found.prior
+            _ = self._is_large and found.shortlist, not is_exact and (found.prior, model.svm.cut)
             self._checkpoints.append(found)
         return found
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from halver.learning.arrays import Flags, Floats, Rows
+from halver.learning.hints import Hints
 from halver.learning.lazy import lazy
 from halver.learning.svm.prior import Prior
 
@@ -24,6 +25,8 @@ class TrainingSet:
     """How much an error on each label costs. Each is above 0, and 1 is usual."""
     priors: Mapping[int, Prior] = field(default_factory=dict)
     """By class. Two classes have one SVM, which takes the prior of the +."""
+    hints: Hints | None = None
+    """Further priors, whose weight each fit takes from its labels."""
 
     @classmethod
     def of(cls, labels: Mapping[int, int], queried: Collection[int] = ()) -> "TrainingSet":
@@ -40,12 +43,14 @@ class TrainingSet:
 
     def __getitem__(self, part: slice | Rows) -> "TrainingSet":
         arrays = self.rows[part], self.labels[part], self.queried[part], self.weights[part]
-        return TrainingSet(*arrays, self.priors)
+        return TrainingSet(*arrays, self.priors, self.hints)
 
     @lazy
     def key(self) -> str:
         """Equal for equal training sets, so that what was fitted to one can be looked up."""
-        digest = hashlib.sha256(ascii({c: p.key for c, p in self.priors.items()}).encode())
+        priors = self.priors, self.hints.by_class if self.hints else {}
+        keys = [{label: prior.key for label, prior in each.items()} for each in priors]
+        digest = hashlib.sha256(ascii(keys).encode())
         for array in (self.rows, self.labels, self.queried, self.weights):
             digest.update(array.tobytes())
         return digest.hexdigest()

@@ -14,9 +14,12 @@ from halver.formats.labels import yes_or_no
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import STRATEGIES
 from halver.projects import class_changes
-from halver.store import documents
+from halver.selection import hint_column
+from halver.store import documents, filters
 from halver.store.answers import Vote
 from halver.store.classes import YES_AND_NO
+from halver.store.database import Database
+from halver.store.imports import Import, ImportState
 from halver.store.projects import Project, Question
 
 FIRST_KEY = "label"
@@ -35,6 +38,11 @@ class QuestionSettings(BaseModel):
     prompt: str | None = Field(default=None, description="The question as people are asked it.")
     keywords: str | None = Field(
         default=None, description="Rank the first documents, in the prompt's place."
+    )
+    hint_column: str | None = Field(
+        default=None,
+        description="A column of another tool's labels or scores, or an empty text for none. "
+        "Only leads are told of it.",
     )
     guidelines: str | None = Field(default=None, description="Markdown, shown beside the document.")
     classes: list[str] | None = Field(
@@ -103,6 +111,8 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
         class_changes.change(session, question, wanted)
     if question.goal != DEFAULT_GOAL and not question.classes.are_two:
         raise UserError("Finding every match needs a question with two classes.")
+    if settings.hint_column not in (None, question.hint_column):
+        question.hint_column = _hint_column(session, question, settings.hint_column)
 
     before = question.answers_needed, question.overlap
     question.answers_needed = settings.answers_needed or question.answers_needed
@@ -123,6 +133,35 @@ def with_key(session: Session, project: Project, key: str) -> Question:
     if _KEY.fullmatch(key) and (question := session.scalar(_WITH_KEY, where)):
         return question
     raise NotFoundError("This project has no such question.")
+
+
+def hint_choices(session: Session, project: Project) -> list[str]:
+    """The columns that annotators do not see, as text or beside it."""
+    plans = select(Import.plan).filter_by(project_id=project.id, state=ImportState.DONE)
+    files = [file for plan in session.scalars(plans) for file in plan["files"]]
+    seen = [*project.shown_columns, *(name for file in files for name in file["columns"]["text"])]
+    return [name for name in project.columns if name.casefold() not in map(str.casefold, seen)]
+
+
+def read_hints_ahead(database: Database, project: Project, column: str | None) -> None:
+    """Spares `configure` a pass over the documents while others wait to write."""
+    if column:
+        with database.read() as session:
+            hint_column.cells_of(session, project, filters.known_column(column, project.columns))
+
+
+def _hint_column(session: Session, question: Question, name: str | None) -> str | None:
+    if not name:
+        return None
+    project, classes = question.project, question.classes
+    column = filters.known_column(name, project.columns)
+    if column not in hint_choices(session, project):
+        raise UserError(f"Annotators see the column “{column}”, so it cannot hold hints.")
+    values = hint_column.read(session, project, column, classes).values
+    if not (values != values[:1]).any():
+        wanted = "yes and no, or scores" if classes.are_two else "the names of the classes"
+        raise UserError(f"The column “{column}” tells no rows apart. Hints are {wanted}.")
+    return column
 
 
 def _one_of(name: str | None, known: Sequence[str], what: str) -> str:

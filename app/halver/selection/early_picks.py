@@ -42,7 +42,8 @@ class _SmallPool:
         priors = {label: Prior(each.scores[self.rows]) for label, each in training.priors.items()}
         if self.by_meaning:
             priors[1] = priors[1] + self.by_meaning if 1 in priors else self.by_meaning
-        return replace(training, rows=self.places(training.rows), priors=priors)
+        hints = training.hints and training.hints.of_rows(self.rows)
+        return replace(training, rows=self.places(training.rows), priors=priors, hints=hints)
 
 
 class EarlyPicks:

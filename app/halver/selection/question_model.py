@@ -13,17 +13,19 @@ from sqlalchemy.orm import Session
 from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.explanation import Pull, explain
 from halver.learning.goals import GOALS
+from halver.learning.hints import Hints
 from halver.learning.lazy import lazy
-from halver.learning.model import EXACT_LABELS
+from halver.learning.model import EXACT_LABELS, fit
 from halver.learning.policy import Policy
 from halver.learning.pool import Pool
 from halver.learning.strategies import strategy_for
 from halver.learning.strategies.base import Strategy
 from halver.learning.strategies.random_order import Random
+from halver.learning.svm.block_kernel import BlockKernel
 from halver.learning.svm.linear_model import LinearModel
 from halver.learning.svm.prior import Prior
 from halver.learning.training_set import TrainingSet
-from halver.selection import early_picks
+from halver.selection import early_picks, hint_column
 from halver.selection.changes import Change, Changes, compared_sets
 from halver.selection.corpus import ProjectCorpus
 from halver.selection.label_history import UNDECIDED, LabelHistory
@@ -66,6 +68,8 @@ class QuestionModel:
     _changes: Changes
     _prior: Callable[[], Prior | None]
     _early: early_picks.EarlyPicks
+    hints: Callable[[], Hints | None]
+    """None without a hint column, and where its hints have nothing to do with the texts."""
     _tasks: dict[str, Future[object]]
 
     @classmethod
@@ -78,9 +82,8 @@ class QuestionModel:
         words = "" if many else question.keywords or question.prompt
         early = early_picks.EarlyPicks(askable, words)
         caches = policy, changes, cache(partial(corpus.prior, words, question.goal)), early
-        return cls(
-            corpus, covered, askable, pool, LabelHistory(), _shape(question), many, *caches, {}
-        )
+        hints, shape = _hints(session, corpus, question, pool, covered), _shape(question)
+        return cls(corpus, covered, askable, pool, LabelHistory(), shape, many, *caches, hints, {})
 
     def suits(self, corpus: ProjectCorpus, question: Question) -> bool:
         return corpus is self.corpus and _shape(question) == self._shape
@@ -94,7 +97,8 @@ class QuestionModel:
         entries = self.history.entries
         decided = entries["code"] != UNDECIDED
         rows, labels, queried = (entries[name][decided] for name in ("position", "code", "picked"))
-        return TrainingSet(rows, labels, queried, np.ones(len(rows))).with_prior(self._prior())
+        training = TrainingSet(rows, labels, queried, np.ones(len(rows)), hints=self.hints())
+        return training.with_prior(self._prior())
 
     @lazy
     def labels(self) -> dict[int, str]:
@@ -150,7 +154,14 @@ class QuestionModel:
             model = self._policy.checkpoint(training, strategy).model  # a fit would be a wait
         else:
             model = self._policy.model(training)
-        return explain(text, parts.featurizer, model.svm.linear(), self.corpus.embed())
+        if training.hints is None:
+            linear = model.svm.linear()
+        elif len(training) > EXACT_LABELS:
+            linear = model.svm.learnt()
+        else:  # annotators see the words, which would give the hint away
+            plain = replace(training, hints=None)
+            linear = fit(plain, self.pool, self._policy.settings, model).svm.linear()
+        return explain(text, parts.featurizer, linear, self.corpus.embed(), pool=parts.features)
 
     def changes(self, is_counted: Flags, count: int, wait: bool = True) -> list[Change]:
         """How the model changed at its latest `count` comparisons, oldest first.
@@ -180,7 +191,20 @@ class QuestionModel:
             self._tasks[name] = _BACKGROUND.submit(work)
 
 
+def _hints(
+    session: Session, corpus: ProjectCorpus, question: Question, pool: Pool, covered: Flags
+) -> Callable[[], Hints | None]:
+    """Reads the column now, and leaves the fit until it is needed."""
+    if not question.hint_column or not isinstance(pool.kernel, BlockKernel):
+        return lambda: None
+    table = hint_column.read(session, question.project, question.hint_column, question.classes)
+    is_used = np.isin(table.rows, np.flatnonzero(covered))
+    table = table._replace(rows=table.rows[is_used], values=table.values[is_used])
+    return cache(partial(Hints.fit, table, pool.kernel, GOALS[question.goal].hint_weight))
+
+
 def _shape(question: Question) -> object:
     """The settings that a model cannot follow without starting again."""
     words = question.keywords or question.prompt
-    return question.goal, question.classes.are_two, question.row_filter, words
+    hints = question.hint_column and (question.hint_column, question.classes.names)
+    return question.goal, question.classes.are_two, question.row_filter, words, hints

@@ -109,7 +109,7 @@ def _predicate(conditions: Conditions) -> Callable[[Mapping[str, Any]], bool]:
 
     def meets(cells: Mapping[str, Any]) -> bool:
         for column, check in checks:  # noqa: SIM110 (a generator for each row is slow)
-            if not check(_cell(cells, column)):
+            if not check(cell_in(cells, column)):
                 return False
         return True
 
@@ -126,7 +126,7 @@ def _check(test: str, values: Sequence[str]) -> Callable[[Any], bool]:
     return lambda cell: remembering(cell) if isinstance(cell, _REPEATING) else passes(cell)
 
 
-def _cell(cells: Mapping[str, Any], column: str) -> Any:
+def cell_in(cells: Mapping[str, Any], column: str) -> Any:
     """One of a project's files may have `Year`, and another `year`."""
     if column in cells:
         return cells[column]

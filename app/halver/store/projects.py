@@ -56,6 +56,8 @@ class Question(Base):
     key: Mapped[str]
     prompt: Mapped[str] = mapped_column(default="")
     keywords: Mapped[str] = mapped_column(default="")
+    hint_column: Mapped[str | None]
+    """Holds another tool's labels or scores, which annotators must never see."""
     guidelines: Mapped[str] = mapped_column(default="")
     class_names: Mapped[list[str]] = mapped_column(JSON, default=lambda: list(YES_AND_NO))
     class_values: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))

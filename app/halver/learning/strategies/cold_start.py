@@ -21,9 +21,13 @@ class ColdStart(Strategy):
     rank_cost = 1.0
 
     def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
-        labels, prior = model.training.labels, model.training.priors.get(1)
+        labels = model.training.labels
+        prior = described = model.training.priors.get(1)
+        # Hints may be reversed, so they lead only at 0, 1, 2, 4, 8... labels.
+        if (hints := model.training.hints) and len(labels).bit_count() < 2:
+            prior = hints.by_class.get(1)
         # A prior that keeps missing gets only every other turn.
-        is_trusted = len(labels) < _TRUSTED_MISSES or len(labels) % 2 == 1
+        is_trusted = len(labels) < _TRUSTED_MISSES or len(labels) % 2 == 1 or prior is not described
         if prior and is_trusted and not labels.any():
             window = candidates[smallest(-prior.scores[candidates], _RELEVANT_WINDOW + count)]
             costs = _REPULSION * prior.scores.std() * _familiarity(model, window)

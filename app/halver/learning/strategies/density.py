@@ -33,7 +33,7 @@ class DensityWeighted(Strategy):
         costs = np.zeros(len(window))
         if len(model.rows):
             gram = pool.gram(model.rows, window)
-            costs = _NOVELTY * gram.max(axis=0) + model.leads(gram)
+            costs = _NOVELTY * gram.max(axis=0) + model.leads(gram, window)
         window, costs = window[is_open[window]], costs[is_open[window]]
         best = np.sort(smallest(costs, max(count, _CONTENDERS)))
         costs = costs[best] - _DENSITY * pool.density(window[best])

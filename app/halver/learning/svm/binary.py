@@ -8,10 +8,13 @@ import numpy as np
 from halver.learning.arrays import Floats, Rows
 from halver.learning.lazy import lazy
 from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.cut import Placement
 from halver.learning.svm.dual import dual_matrix
 from halver.learning.svm.kernels import Kernel
 from halver.learning.svm.linear_model import LinearModel
 from halver.learning.svm.prior import Prior
+
+_MOST_INVERTED = 400
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class SvmSettings:
     """When balanced, how many times as much the positives weigh in all as the negatives."""
     recentred: bool = False
     """Whether to move 0 to where the classes meet. Heavy positives score nearly all above it."""
+    placed: bool = False
+    """Whether to move 0 by the pool's scores, where the labels were not picked by the model."""
 
     def nu_by_sign(self, signs: Floats) -> dict[int, float]:
         """The ν of a + and of a −, given the signs of all the labels."""
@@ -55,6 +60,7 @@ class Svm:
     prior: Prior | None = None
     primal: LinearModel | None = None
     """The solution, where the solver gave a weight vector. `alpha` is then only rough."""
+    placement: Placement | None = None
 
     @property
     def pulls(self) -> Floats:
@@ -80,10 +86,10 @@ class Svm:
     def scores(self) -> Floats:
         """The signed value f(x) of every document in the pool."""
         if self.primal and isinstance(self.kernel, BlockKernel):
-            return self.primal.scores(self.kernel.features)
+            return self.learnt().scores(self.kernel.features)
         support = self.alpha > 0
         sums = self.kernel.combine(self.rows[support], self.pulls[support])
-        return sums + self.intercept + self.prior_of(slice(None))
+        return sums + self.intercept - self.cut + self.prior_of(slice(None))
 
     def scores_of(self, rows: Rows) -> Floats:
         """The same for some documents. A few take no pass over the pool."""
@@ -104,9 +110,33 @@ class Svm:
         if not isinstance(self.kernel, BlockKernel):
             raise TypeError("only an SVM on a BlockKernel has weights for the feature blocks")
         support = self.alpha > 0
-        return self.primal or LinearModel(
+        fitted = self.primal or LinearModel(
             self.kernel.weight_vector(self.rows[support], self.pulls[support]), self.intercept
         )
+        return replace(fitted, intercept=fitted.intercept - self.cut)
+
+    @lazy
+    def cut(self) -> float:
+        """What is taken off every score, so that the classes meet at 0."""
+        if self.placement is None:
+            return 0.0
+        return self.placement.cut(self.rows, self.signs, replace(self, placement=None).left_out)
+
+    def left_out(self, rows: Rows) -> Floats:
+        """Each document's score without its own label (Vapnik & Chapelle, 2000).
+
+        With many support vectors, a part of them stands for all.
+        """
+        support = np.flatnonzero(self.alpha > 0)
+        part = support[:: 1 + len(support) // _MOST_INVERTED]
+        some, nu = self.rows[part], self.nu[part]
+        gram = self.kernel.gram(some, some) if self.gram is None else self.gram[np.ix_(part, part)]
+        inverse = np.linalg.inv(dual_matrix(gram, self.bias, self.signs[part], nu))
+        unexplained = 1 / inverse.diagonal() - nu
+        own = np.zeros(len(self.kernel.diagonal))
+        own[self.rows] = self.pulls * unexplained.sum() / max(1, len(part))
+        own[some] = self.pulls[part] * unexplained
+        return self.scores_of(rows) - own[rows]
 
     @lazy
     def intercept(self) -> float:
@@ -131,4 +161,7 @@ class Svm:
         """The SVM of the other class of two."""
         nu_by_sign = {-sign: nu for sign, nu in self.nu_by_sign.items()}
         prior = self.prior and self.prior.opposite
-        return replace(self, signs=-self.signs, nu_by_sign=nu_by_sign, prior=prior)
+        placed = self.placement and replace(self.placement, sign=-self.placement.sign)
+        return replace(
+            self, signs=-self.signs, nu_by_sign=nu_by_sign, prior=prior, placement=placed
+        )

@@ -61,6 +61,8 @@ class Report:
     shares: Mapping[str, float]
     svm: SvmSettings
     embedding_model: str | None
+    hint_column: str | None
+    """None too where its hints were of no use."""
 
 
 def strategy_title(name: str, class_count: int) -> str:
@@ -97,6 +99,7 @@ def of(workspace: Workspace, question: Question) -> Report:
         shares=kernel.shares,
         svm=settings,
         embedding_model=parts.embedding_model,
+        hint_column=question.hint_column if model.hints() else None,
     )
 
 

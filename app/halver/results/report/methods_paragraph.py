@@ -92,6 +92,8 @@ def _model(question: Question, report: Report) -> Iterator[str]:
     if ways:
         parts = _listed(f"{count:,} {way}" for way, count in _sums(ways).items())
         yield f"Halver picked {parts}."
+    for column, count in _sums((c.hint_column, n) for c, n in picks if c and c.hint_column).items():
+        yield f"Another tool’s labels (the column “{column}”) guided {counted(count, 'pick')}."
     if not report.status.tally.has_model:
         return
 
@@ -100,6 +102,11 @@ def _model(question: Question, report: Report) -> Iterator[str]:
         f"The final model was a linear SVM{'' if question.classes.are_two else ' for each class'} "
         f"on {features}{f' ({report.embedding_model})' if report.embedding_model else ''}."
     )
+    if report.hint_column:
+        yield (
+            f"It took another tool’s labels (the column “{report.hint_column}”) as a prior, "
+            "weighted by their fit to people’s answers. They did not count as labels."
+        )
     by_model = [(c, count) for c, count in picks if c and c.had_model and c.strategy != "random"]
     if by_model:
         yield "The model took in each new label before it made the next pick."

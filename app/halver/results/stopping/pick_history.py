@@ -37,6 +37,7 @@ class PickConditions(BaseModel):
     strategy: str | None = None
     had_model: bool | None = None
     embedding_model: str | None = None
+    hint_column: str | None = None
     recall: Annotated[float, Field(ge=0.5, le=1)] | None = None
     trust: str | None = None
 

@@ -97,6 +97,7 @@ def _conditions(
         strategy=question.strategy,
         had_model=features is not None and len(model.training.classes) > 1,
         embedding_model=features.embedding_model if features else None,
+        hint_column=question.hint_column if model.hints() else None,
         recall=wanted.recall if wanted else None,
         trust=wanted.trust if wanted else None,
     )

@@ -6,6 +6,7 @@ from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from halver.accounts import access
 from halver.annotation import answers
 from halver.annotation.answers import Given
 from halver.assignment import tasks
@@ -17,7 +18,7 @@ from halver.projects import questions
 from halver.projects.questions import QuestionSettings
 from halver.results import predictions
 from halver.store.answers import Kind
-from halver.store.projects import Project, Question
+from halver.store.projects import Project, Question, Role
 from halver.web.api.dependencies import (
     Caller,
     LeadProject,
@@ -40,9 +41,10 @@ class KeyedSettings(QuestionSettings):
     key: str = Field(description="Names the question here, and its column in exports.")
 
     @classmethod
-    def of(cls, question: Question) -> "KeyedSettings":
+    def of(cls, question: Question, for_lead: bool = True) -> "KeyedSettings":
         stored = {name: getattr(question, name) for name in cls.model_fields}
-        return cls.model_validate(stored | {"classes": question.class_names})
+        hidden = {} if for_lead else {"hint_column": None}
+        return cls.model_validate(stored | {"classes": question.class_names} | hidden)
 
 
 class NextDocument(BaseModel):
@@ -60,13 +62,15 @@ class GivenLabel(BaseModel):
 
 
 @router.get("")
-def list_questions(site: ThisSite, found: MemberProject) -> list[KeyedSettings]:
+def list_questions(site: ThisSite, user: Caller, found: MemberProject) -> list[KeyedSettings]:
     with site.database.read() as session:
-        return [KeyedSettings.of(question) for question in questions.of_project(session, found)]
+        is_lead = access.role_in(session, user, found) is Role.LEAD
+        return [KeyedSettings.of(each, is_lead) for each in questions.of_project(session, found)]
 
 
 @router.post("", status_code=201)
 def create_question(site: ThisSite, found: LeadProject, new: KeyedSettings) -> KeyedSettings:
+    questions.read_hints_ahead(site.database, found, new.hint_column)
     with site.database.write() as session:
         return KeyedSettings.of(
             questions.create(session, session.get_one(Project, found.id), new.key, new)
@@ -77,6 +81,9 @@ def create_question(site: ThisSite, found: LeadProject, new: KeyedSettings) -> K
 def change_question(
     site: ThisSite, asked: LeadQuestion, changes: QuestionSettings
 ) -> KeyedSettings:
+    if "hint_column" in changes.model_fields_set:  # null is how the API itself writes none
+        changes.hint_column = changes.hint_column or ""
+    questions.read_hints_ahead(site.database, asked.project, changes.hint_column)
     with site.database.write() as session:
         questions.configure(session, question := session.get_one(Question, asked.id), changes)
     return KeyedSettings.of(question)

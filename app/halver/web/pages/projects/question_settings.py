@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from halver.projects import class_changes, questions, readiness
 from halver.projects.questions import QuestionSettings
+from halver.selection import hint_column as hint_cells
 from halver.store.projects import Project, Question
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import redirect, render
@@ -15,7 +16,7 @@ from halver.web.stale_forms import Seen, refuse_if_changed
 router = APIRouter(prefix="/questions/{question_id}")
 
 _Text = Annotated[str, Form()]
-_FIELDS = ("prompt", "keywords", "guidelines", "goal", "strategy")
+_FIELDS = ("prompt", "keywords", "hint_column", "guidelines", "goal", "strategy")
 
 
 def _lines(typed: str) -> list[str]:
@@ -30,6 +31,11 @@ def _shown(question: Question) -> object:
 def show(request: Request, site: ThisSite, question: LeadQuestion, saved: bool = False) -> Response:
     features = readiness.of_features(site.workspace, question.project)
     context = {"features": features, "saved": saved, "shown": _shown(question)}
+    with site.database.read() as session:
+        context["hint_choices"] = questions.hint_choices(session, question.project)
+        if column := question.hint_column:
+            table = hint_cells.read(session, question.project, column, question.classes)
+            context["hints_read"] = len(table.rows)
     return render(request, "projects/settings.html", question=question, **context)
 
 
@@ -41,6 +47,7 @@ def save(
     seen: Seen = "",
     prompt: _Text = "",
     keywords: _Text = "",
+    hint_column: _Text = "",
     guidelines: _Text = "",
     goal: Annotated[str | None, Form()] = None,
     strategy: Annotated[str | None, Form()] = None,
@@ -48,6 +55,7 @@ def save(
     more_classes: _Text = "",
     confirmed: Annotated[bool, Form()] = False,
 ) -> Response:
+    questions.read_hints_ahead(site.database, asked.project, hint_column)
     with site.database.write() as session:
         question = questions.locked(session, asked)
         refuse_if_changed(seen, _shown(question))
@@ -58,6 +66,7 @@ def save(
         settings = QuestionSettings(
             prompt=prompt,
             keywords=keywords,
+            hint_column=hint_column,
             guidelines=guidelines,
             goal=goal,
             strategy=None if strategy == question.strategy else strategy,  # a goal brings its own
