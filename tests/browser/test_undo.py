@@ -21,22 +21,23 @@ def test_undo_after_a_failed_save_takes_back_the_failed_answer(
     press(page, "y")
     second = shown_id(page)
 
-    def lose(route):
-        if reaches_server:
-            route.fetch()
-        route.abort()
+    failing = {"label", *["undo"] * undo_fails_too}
 
-    page.route("**/label", lose)
+    def fail_once(route):
+        if (name := route.request.url.rpartition("/")[2]) not in failing:
+            return route.continue_()
+        failing.remove(name)
+        if reaches_server and name == "label":
+            route.fetch()
+        return route.abort()
+
+    page.route("**/questions/**", fail_once)
     page.wait_for_timeout(GLANCE_MS)
     page.keyboard.press("n")
     expect(page.get_by_role("alert")).to_contain_text("Your answer is not saved")
-    page.unroute("**/label")
-    if undo_fails_too:
-        page.route("**/undo", lambda route: route.abort())
     page.keyboard.press("u")
     if undo_fails_too:
         expect(page.get_by_role("alert")).to_contain_text("The undo is not saved")
-        page.unroute("**/undo")
         page.get_by_role("button", name="Try again").click()
     expect(page.get_by_role("status")).to_have_text("Undone.")
     expect(page.get_by_role("alert")).to_be_hidden()

@@ -13,7 +13,8 @@ from tests.support.corpus import is_oil, stories
 @pytest.fixture
 def trained(study, monkeypatch):
     """200 stories, of which the first 24 are labelled. Audits draw the same sample every time."""
-    monkeypatch.setattr(starting, "_generator", lambda: np.random.default_rng(0))
+    seeded = np.random.default_rng
+    monkeypatch.setattr(np.random, "default_rng", lambda seed=0: seeded(seed))
     study.add_texts(stories(200))
     for position in range(24):
         study.answer(position, is_oil(position))

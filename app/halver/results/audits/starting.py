@@ -61,7 +61,8 @@ def start(workspace: Workspace, question: Question, lead: User, size: int) -> Au
         planned = design.by_class(snapshot.codes[rows], size)
     else:
         planned = design.by_score(snapshot.scores[rows], about.threshold, size)
-    drawn = rows[planned.draw(_generator())].tolist()
+    # Unseeded, so that nobody can know the sample before the model is frozen.
+    drawn = rows[planned.draw(np.random.default_rng())].tolist()
     audit = Audit(
         question_id=question.id,
         labels_used=about.labels_used,
@@ -103,11 +104,6 @@ def cancel(workspace: Workspace, question: Question, number: int) -> None:
             raise ConflictError("A finished audit stays on record.")
         session.execute(delete(Audit).filter_by(id=audit.id))
         reservations.release_all(session, question, Origin.AUDITED)
-
-
-def _generator() -> np.random.Generator:
-    """Unseeded, so that nobody can know the sample before the model is frozen."""
-    return np.random.default_rng()
 
 
 def _freeze(workspace: Workspace, question: Question) -> _Frozen:

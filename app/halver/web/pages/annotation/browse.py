@@ -53,7 +53,6 @@ def search_page(
         shown=shown,
         columns=columns,
         conditions=conditions,
-        tests=filters.TESTS,
         asked=[("q", q), *(pair for condition in conditions for pair in condition.items())],
     )
 
