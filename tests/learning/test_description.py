@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from halver.learning.corpus import featurize
 from halver.learning.description import description_prior
 from halver.learning.goals import GOALS, kernel_for
 from halver.learning.learner import Label, Learner, Pool
@@ -53,7 +54,7 @@ def test_the_description_still_counts_once_there_is_a_model(story_corpus, goal):
         learner = described(story_corpus, description, goal)
         learner.teach([Label(0, True), Label(2, False)])
         gaps.append(learner.svm.scores[1::4].mean() - learner.svm.scores[3::4].mean())
-    assert gaps[1] > gaps[0] + GOALS[goal].description_weight
+    assert gaps[1] > gaps[0] + GOALS[goal].words_alone.description
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -75,3 +76,8 @@ def test_a_prior_that_gets_every_label_right_needs_no_support_vector(story_corpu
     assert not learner.svm.alpha.any()
     chosen = learner.choose(STRATEGIES[name].strategy, 2).tolist()
     assert chosen[0] == 77
+
+
+def test_a_search_for_every_match_leaves_a_stray_document_for_last(stories):
+    corpus = featurize([*stories, "Zebras juggle marmalade."])
+    assert corpus.prior(goal="find-all").scores.argmin() == len(stories)

@@ -98,3 +98,13 @@ def test_a_damaged_folder_is_a_plain_error(tmp_path, network, message):
         (tmp_path / file).write_text("{}")
     with pytest.raises(ModelUnavailableError, match=message):
         Embedder(fetch_model(str(tmp_path)))
+
+
+def test_the_end_of_a_long_text_counts_unless_the_recipe_is_an_older_one(english):
+    start = "We went out in the evening and sat down by the window. " * 15
+    texts = [start + TEXTS[0] * 10, start + TEXTS[2] * 10]
+    meal, oil = english.embed(texts) @ english.embed([TEXTS[1]])[0]
+    assert meal > oil
+    older = Embedder(fetch_model(english.recipe.model_copy(update={"reads_end": False})))
+    assert np.array_equal(*older.embed(texts))
+    assert np.array_equal(older.embed(TEXTS), english.embed(TEXTS))

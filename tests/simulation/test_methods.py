@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -10,8 +11,9 @@ from sklearn.naive_bayes import MultinomialNB
 from halver.errors import UserError
 from halver.learning.corpus import text_kernel
 from halver.learning.goals import GOALS
-from halver.learning.learner import Label, Learner
+from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
+from halver.simulation import Documents, Plan, simulate
 from halver.simulation.methods import method_named
 from halver.simulation.methods.bayes_committee import disagreement, log_density
 from halver.simulation.methods.perceptron import passes
@@ -28,7 +30,7 @@ def taught(name, run, count=2):
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_simulation_asks_and_scores_as_the_servers_learner_does(name):
     run = drawn()
-    student, learner = taught(name, run, 8), Learner(run.pool(1))
+    student, learner = taught(name, run, 8), Learner(run.pool(1), GOALS["classify"].settings)
     learner.teach(Label(row, bool(run.truth[row])) for row in range(8))
     assert list(student.choose(3)) == list(learner.choose(STRATEGIES[name].strategy, 3))
     assert student.scores()[run.rows] == pytest.approx(learner.svm.scores)
@@ -110,3 +112,24 @@ def test_default_features_and_settings_are_the_servers_for_the_goal(goal):
     rows = np.arange(10)
     assert DOCUMENTS.kernel(goal=goal).gram(rows, rows) == pytest.approx(kernel.gram(rows, rows))
     assert taught("simple", drawn(goal=goal)).learner.settings == settings
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_a_prompt_gives_the_prior_that_the_server_would(goal):
+    run = drawn(goal=goal, test_share=0)
+    prior = DOCUMENTS.corpus.prior(DOCUMENTS.texts[0], goal)
+    student = taught("simple", replace(run, experiment=replace(run.experiment, prior=prior)), 8)
+    kernel, settings = text_kernel(DOCUMENTS.texts, goal)
+    learner = Learner(Pool(kernel), replace(settings, recentred=False, placed=False), prior)
+    learner.teach(Label(int(run.rows[row]), bool(run.truth[row])) for row in range(8))
+    assert student.scores() == pytest.approx(learner.svm.scores, abs=1e-4)
+
+
+def test_a_prompt_that_fits_the_positives_gives_a_head_start(stories):
+    truth, documents = np.arange(240) % 4 == 1, Documents(stories)
+    plans = [
+        Plan(["random"], "find-all", prompt, labels=3, runs=4, random_reach=1)
+        for prompt in ("farmers, crops", "crude oil")
+    ]
+    curves = [simulate(documents, truth, plan, jobs=1).curves["random"] for plan in plans]
+    assert curves[0].at("breakeven", 3).mean() > curves[1].at("breakeven", 3).mean()

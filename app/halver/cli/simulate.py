@@ -32,6 +32,7 @@ def simulate(
     goal: Annotated[
         str, _option(_MODEL, "classify or find-all: which of the server's models to use.")
     ] = "classify",
+    prompt: Annotated[str, _option(_MODEL, "The question, whose words guide the model.")] = "",
     strategy: Annotated[
         list[str] | None,
         _option(
@@ -112,6 +113,7 @@ def simulate(
     plan = simulation.Plan(
         strategies=list(dict.fromkeys([*strategies, BASELINE])),
         goal=goal,
+        prompt=prompt,
         features=features,
         kernel=kernel,
         kernel_parameter=kernel_parameter,

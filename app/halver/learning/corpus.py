@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from halver.learning.description import description_prior
 from halver.learning.embeddings.choice import choose_model
 from halver.learning.features.blocks import Features
 from halver.learning.features.featurizer import Featurizer, sample_rows
 from halver.learning.goals import DEFAULT_GOAL, kernel_for
 from halver.learning.svm.binary import SvmSettings
 from halver.learning.svm.block_kernel import BlockKernel
+from halver.learning.svm.prior import Prior
 
 if TYPE_CHECKING:
     from halver.learning.embeddings.embedder import Embedder
@@ -20,6 +22,10 @@ class Corpus:
     featurizer: Featurizer
     features: Features
     embedder: "Embedder | None"
+
+    def prior(self, description: str = "", goal: str = DEFAULT_GOAL) -> Prior | None:
+        embed = self.embedder.embed if self.embedder else None
+        return description_prior(description, goal, self.featurizer, self.features, embed)
 
 
 def featurize(texts: Sequence[str], embeddings: str | None = "off", threads: int = 1) -> Corpus:

@@ -248,7 +248,9 @@ class FeatureCache:
                 return _featurizer(files, Stage.FIT).with_embeddings(of_sample).to_arrays()
             case Stage.EMBEDDED:
                 vectors = self._vectors(files, files.rows(piece))
-                return {"embedding": _featurizer(files, Stage.REFIT).embedding_block(vectors)}
+                words = array_files.load(files.path(Piece(Stage.WORDS, piece.start)))
+                block = _featurizer(files, Stage.REFIT).embedding_block
+                return {"embedding": block(vectors, Features.from_arrays(words).sparse)}
 
     def _texts(self, files: FeatureFiles, piece: Piece) -> list[str]:
         rows = files.rows(piece)

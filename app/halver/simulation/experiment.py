@@ -59,9 +59,9 @@ def simulate_classes(
     plan = plan or Plan()
     for name in methods:
         require_known("a method", name, CLASS_METHODS)
-    if plan.goal != DEFAULT_GOAL or plan.balanced or plan.c in ESTIMATES:
+    if plan.goal != DEFAULT_GOAL or plan.prompt or plan.balanced or plan.c in ESTIMATES:
         raise UserError(
-            "Another goal, class weights and a search for C need two classes: "
+            "Another goal, a prompt, class weights and a search for C need two classes: "
             "name one with --positive."
         )
     if plan.labels > EXACT_LABELS:
@@ -96,6 +96,8 @@ def _curves(
     }
     counts = documents.counts if any(each.needs_counts for each in methods.values()) else None
     experiment = replace(experiment, kernels=kernels, counts=counts)
+    if plan.has_prior and not experiment.has_many_classes:
+        experiment = replace(experiment, prior=documents.corpus.prior(plan.prompt, plan.goal))
 
     # The replays of a run share its kernel matrix, unless that would leave cores idle.
     together = plan.runs >= effective_n_jobs(jobs)

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.preprocessing import normalize
 
-from halver.learning.corpus import text_kernel
 from halver.learning.features.tokens import tokens
 from halver.learning.svm.kernels import Kernel, LinearKernel
 
@@ -52,8 +51,4 @@ def _count(texts: Sequence[str], split: Callable[[str], list[str]]) -> csr_array
 
 
 DEFAULT_FEATURES = "halver"
-FEATURES: dict[str, Callable[[Sequence[str], str, str | None], Kernel]] = {
-    "halver": lambda texts, goal, embeddings: text_kernel(texts, goal, embeddings)[0],
-    "stems": lambda texts, goal, embeddings: stemmed_tfidf(texts),
-}
-"""Each takes the texts, the question's goal and the value of `HALVER_EMBEDDINGS`."""
+FEATURES = DEFAULT_FEATURES, "stems"

@@ -23,6 +23,7 @@ class Plan:
 
     strategies: Sequence[str] = (DEFAULT_STRATEGY, BASELINE)
     goal: str = DEFAULT_GOAL
+    prompt: str = ""
     features: str = DEFAULT_FEATURES
     kernel: str = "linear"
     kernel_parameter: float | None = None
@@ -46,6 +47,8 @@ class Plan:
         require_known("features", self.features, FEATURES)
         require_known("a kernel", self.kernel, KERNELS)
         self._check_model()
+        if self.prompt and not self.has_prior:
+            raise UserError("A prompt needs the server's features and the linear kernel.")
         for name, lowest in _LOWEST.items():
             if getattr(self, name) < lowest:
                 raise UserError(f"The {name.replace('_', ' ')} must be at least {lowest}.")
@@ -72,6 +75,10 @@ class Plan:
             raise UserError("The kernel's parameter must be above 0.")
         if KERNELS[self.kernel].whole_numbers and parameter % 1:
             raise UserError(f"The {self.kernel} kernel's parameter must be a whole number.")
+
+    @property
+    def has_prior(self) -> bool:
+        return self.features == DEFAULT_FEATURES and self.kernel == "linear"
 
     @property
     def kernel_parameters(self) -> list[float]:

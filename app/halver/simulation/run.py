@@ -13,6 +13,7 @@ from halver.errors import UserError
 from halver.learning.arrays import Flags, Rows
 from halver.learning.pool import Pool
 from halver.learning.svm.kernels import Kernel
+from halver.learning.svm.prior import Prior
 from halver.simulation.kernels import KERNELS, precomputed
 from halver.simulation.plan import Plan
 
@@ -28,6 +29,7 @@ class Experiment:
     kernels: Mapping[float, Kernel]
     """Over the whole corpus, by the kernel's parameter."""
     counts: csr_array | None = None
+    prior: Prior | None = None
 
     @property
     def has_many_classes(self) -> bool:

@@ -73,7 +73,7 @@ def test_the_sample_is_capped_and_always_the_same():
 
 
 def test_chunks_stack_into_the_features_of_the_whole(stories, story_corpus, vectors):
-    featurizer = story_corpus.featurizer.with_embeddings(vectors[::2])
+    featurizer = story_corpus.featurizer.with_embeddings(vectors)
     parts = slice(0, 1), slice(1, 1), slice(1, 100), slice(100, None)
     chunks = [featurizer.transform(stories[part], vectors[part]) for part in parts]
     assert_same(stack(chunks), featurizer.transform(stories, vectors))
@@ -131,3 +131,18 @@ def test_degenerate_corpora_can_be_labelled(texts, goal):
     assert np.isfinite(learner.svm.scores).all()
     for choice in STRATEGIES.values():
         assert learner.choose(choice.strategy)[0] >= 2
+
+
+def test_shared_words_draw_unrelated_embeddings_together(stories, story_corpus):
+    noise = unit_length(np.random.default_rng(0).normal(size=(240, 384)).astype(np.float32))
+    featurizer = story_corpus.featurizer.with_embeddings(noise)
+    block = featurizer.transform(stories, noise).dense["embedding"]
+    assert (block[:120:4] @ block[120::4].T).mean() > (block[::4] @ block[1::4].T).mean() + 0.05
+
+
+def test_a_stored_featurizer_of_version_2_smooths_as_it_did(stories, story_corpus, vectors):
+    arrays = story_corpus.featurizer.with_embeddings(vectors).to_arrays()
+    del arrays["smoothed_anchors"]
+    stored = Featurizer.from_arrays(arrays | {"version": np.array(2)})
+    expected = smooth(stored.centre(vectors), arrays["embedding_anchors"])
+    assert np.array_equal(stored.transform(stories, vectors).dense["embedding"], expected)

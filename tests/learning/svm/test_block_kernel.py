@@ -82,16 +82,3 @@ def test_the_solver_for_many_labels_agrees_with_the_exact_one(story_corpus, monk
     exact = fit_svm(kernel, labels, settings)
     monkeypatch.setattr("halver.learning.model.EXACT_LABELS", 10)
     assert fit_svm(kernel, labels, settings).scores == pytest.approx(exact.scores, abs=1e-4)
-
-
-def test_the_embedding_counts_for_less_in_long_texts(story_corpus):
-    vectors = np.eye(2, dtype=np.float32)
-    featurizer = story_corpus.featurizer.with_embeddings(vectors)
-
-    def shares(words):
-        text = " ".join(f"w{number}" for number in range(words))
-        return kernel_for(featurizer.transform([text, text], vectors))[0].shares
-
-    assert shares(20) == GOALS["classify"].shares
-    assert shares(200)["embedding"] == pytest.approx(shares(20)["embedding"] / 4, rel=0.02)
-    assert sum(shares(200).values()) == pytest.approx(1)

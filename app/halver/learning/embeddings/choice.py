@@ -16,6 +16,7 @@ PINNED = {
         weights="model.safetensors",
         fingerprint="45bfa60070649aae2244fbc9d5085377d241a60d5e8f04cc1b2b3e9ef7a4921b",
         prefix="query: ",
+        reads_end=True,
         pooling="mean",
     ),
     MULTILINGUAL_MODEL: EmbeddingRecipe(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import onnxruntime
@@ -9,6 +10,7 @@ from tokenizers import Tokenizer, Truncation
 
 from halver.learning.arrays import Vectors
 from halver.learning.embeddings.download import ModelFiles, ModelUnavailableError
+from halver.learning.passages import embed_passages
 
 _CHARACTERS_PER_TOKEN = 20  # more than enough, and spares the tokenizer a long text
 
@@ -36,7 +38,8 @@ class Embedder:
         # text's vector depend on its company. It also spends nothing on padding.
         vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
         with ThreadPoolExecutor(self._threads) as threads:
-            for row, vector in enumerate(threads.map(self._embed_one, texts)):
+            whole = partial(embed_passages, self._embed_one, self.recipe)
+            for row, vector in enumerate(threads.map(whole, texts)):
                 vectors[row] = vector
         return vectors
 

@@ -27,6 +27,7 @@ class EmbeddingRecipe(BaseModel):
     pooling: Literal["mean", "cls", "last"] | None = None
     lower_case: bool = False
     token_limit: int = Field(default=128, ge=1, le=8192)
+    reads_end: bool = False
 
     @property
     def mismatch(self) -> str:

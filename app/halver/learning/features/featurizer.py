@@ -11,14 +11,17 @@ from scipy.sparse import csr_array
 from halver.learning.arrays import Arrays, Rows, Vectors
 from halver.learning.features.blocks import Features
 from halver.learning.features.language import detect_language
-from halver.learning.features.neighbours import smooth, unit_length
+from halver.learning.features.neighbours import drawn, neighbours, smooth, unit_length
 from halver.learning.features.terms import COLUMNS, Terms, count_terms
 from halver.learning.features.topics import fit_topics, project
 
-VERSION = 2
+VERSION = 3
 """Raised whenever the same texts would give other features, so that caches are made again."""
 
 SAMPLE_SIZE = 5000
+_TOPICS_SHARE = 0.25
+"""Of the likeness by which an embedding's neighbours are found."""
+_SECOND_ROUND = 0.3
 
 
 def sample_rows(size: int) -> Rows:
@@ -46,8 +49,11 @@ class Featurizer:
         """The featurizer that takes embeddings as well, given those of the sample."""
         # What all of a corpus's embeddings have in common says nothing about any one document.
         centre = of_sample.mean(axis=0)
-        added = {"embedding_centre": centre, "embedding_anchors": unit_length(of_sample - centre)}
-        return Featurizer(self.language, self.fitted | added)
+        anchors = unit_length(of_sample - centre)
+        fitted = self.fitted | {"embedding_centre": centre, "embedding_anchors": anchors}
+        near = _by_words_and_meaning(anchors, fitted["topic_anchors"], fitted)
+        fitted["smoothed_anchors"] = drawn(anchors, near @ anchors)
+        return Featurizer(self.language, fitted)
 
     def centred_on(self, embeddings: Vectors) -> "Featurizer":
         """One that can `centre` embeddings, though not yet draw them towards their neighbours."""
@@ -67,12 +73,17 @@ class Featurizer:
         sparse = self.weigh(count_terms(texts, self.language))
         dense = {"topics": smooth(project(sparse, self.fitted), self.fitted["topic_anchors"])}
         if embeddings is not None:
-            dense["embedding"] = self.embedding_block(embeddings)
+            dense["embedding"] = self.embedding_block(embeddings, sparse)
         return Features(sparse, dense)
 
-    def embedding_block(self, embeddings: Vectors) -> Vectors:
+    def embedding_block(self, embeddings: Vectors, sparse: Mapping[str, csr_array]) -> Vectors:
         """All that embeddings add to the features of words alone."""
-        return smooth(self.centre(embeddings), self.fitted["embedding_anchors"])
+        vectors, anchors = self.centre(embeddings), self.fitted["embedding_anchors"]
+        if "smoothed_anchors" not in self.fitted:  # a stored model of version 2 keeps its scores
+            return smooth(vectors, anchors)
+        near = _by_words_and_meaning(vectors, project(sparse, self.fitted), self.fitted)
+        once = drawn(vectors, near @ anchors)
+        return drawn(once, near @ self.fitted["smoothed_anchors"], _SECOND_ROUND)
 
     def weigh(self, terms: Terms) -> dict[str, csr_array]:
         return _tf_idf(terms, self.fitted)
@@ -86,9 +97,15 @@ class Featurizer:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Featurizer":
         fitted = dict(arrays)
-        if fitted.pop("version", None) != VERSION:
+        if fitted.pop("version", None) not in (2, VERSION):
             raise ValueError("this featurizer was made by another version of Halver")
         return cls(str(fitted.pop("language")), fitted)
+
+
+def _by_words_and_meaning(vectors: Vectors, topics: Vectors, fitted: Arrays) -> csr_array:
+    weighted = np.hstack([(1 - _TOPICS_SHARE) * vectors, _TOPICS_SHARE * topics])
+    anchors = np.hstack([fitted["embedding_anchors"], fitted["topic_anchors"]])
+    return neighbours(weighted, anchors, capped=True)
 
 
 def _idf(counts: csr_array) -> Vectors:

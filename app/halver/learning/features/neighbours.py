@@ -5,11 +5,11 @@ come from a fixed set of anchors, which keeps the cost per document flat and let
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from halver.learning.arrays import Rows, Vectors
 
 _NEIGHBOURS = 20
-_NEIGHBOURS_SHARE = 0.6
 _ROWS_AT_ONCE = 256
 _NO_DIRECTION = 1e-4
 _GROUP = 10
@@ -23,20 +23,33 @@ def unit_length(vectors: Vectors) -> Vectors:
 
 def smooth(vectors: Vectors, anchors: Vectors) -> Vectors:
     """Both have rows of unit length, and so has the result."""
-    count = min(_NEIGHBOURS, len(anchors) // _NEIGHBOURS)  # in a tiny corpus, all would merge
-    if not count:
-        return vectors
-    means = np.empty_like(vectors)
+    return drawn(vectors, neighbours(vectors, anchors) @ anchors)
+
+
+def drawn(vectors: Vectors, towards: Vectors, share: float = 0.6) -> Vectors:
+    return unit_length((1 - share) * vectors + share * towards)
+
+
+def neighbours(vectors: Vectors, anchors: Vectors, capped: bool = False) -> csr_array:
+    """Vectors × anchors: the weights of a mean of each vector's nearest anchors.
+
+    Where they are `capped`, the nearest weighs no more than the next: it may be the text itself.
+    """
+    count = 1 + min(_NEIGHBOURS, len(anchors) // _NEIGHBOURS)  # in a tiny corpus, all would merge
+    nearest = np.empty((len(vectors), count), dtype=np.intp)
+    weights = np.empty(nearest.shape, dtype=np.float32)
     for start in range(0, len(vectors), _ROWS_AT_ONCE):
         part = slice(start, start + _ROWS_AT_ONCE)
         likeness = vectors[part] @ anchors.T
-        nearest = _highest(likeness, count + 1)
-        # Weights fall to zero at the edge of the neighbourhood, so a tie there decides nothing.
-        weights = np.take_along_axis(likeness, nearest, axis=1)
-        weights -= weights.min(axis=1, keepdims=True)
-        weights /= weights.sum(axis=1, keepdims=True) + 0.01
-        means[part] = np.einsum("ij,ijk->ik", weights, anchors[nearest])
-    return unit_length((1 - _NEIGHBOURS_SHARE) * vectors + _NEIGHBOURS_SHARE * means)
+        nearest[part] = _highest(likeness, count)
+        weights[part] = np.take_along_axis(likeness, nearest[part], axis=1)
+    if capped and count > 1:
+        weights = np.minimum(weights, np.sort(weights, axis=1)[:, -2:-1])
+    # Weights fall to zero at the edge of the neighbourhood, so a tie there decides nothing.
+    weights -= weights.min(axis=1, keepdims=True)
+    weights /= weights.sum(axis=1, keepdims=True) + 0.01
+    ends = np.arange(len(vectors) + 1) * count
+    return csr_array((weights.ravel(), nearest.ravel(), ends), shape=(len(vectors), len(anchors)))
 
 
 def _highest(values: Vectors, count: int) -> Rows:

@@ -29,6 +29,8 @@ def passes(gram: Floats, signs: Floats) -> Iterator[Floats]:
 class Perceptron(SvmLearner):
     """It sees the same labels and kernel as the SVM under Random, and differs only in the fit."""
 
+    takes_prior = False
+
     def __init__(self, run: Run) -> None:
         super().__init__(run, Random())
 

@@ -13,6 +13,7 @@ from halver.learning.policy import Fit
 from halver.learning.strategies.base import Strategy
 from halver.learning.svm.binary import Svm, SvmSettings
 from halver.learning.svm.kernels import Kernel
+from halver.learning.svm.prior import Prior
 from halver.simulation.plan import Plan
 from halver.simulation.run import Run
 from halver.simulation.transduction import transduce
@@ -23,11 +24,15 @@ _DOCUMENTS_AT_ONCE = 5000
 
 
 class SvmLearner:
+    takes_prior = True
+
     def __init__(self, run: Run, strategy: Strategy, fit: Fit = fit) -> None:
         self.run, self._strategy = run, strategy
         self._parameter = run.plan.kernel_parameters[0]
         pool = run.pool(self._parameter)
-        self.learner = Learner(pool, starting_settings(run.plan, pool.kernel), fit=fit)
+        self._prior = run.experiment.prior if self.takes_prior else None
+        prior = self._prior and Prior(self._prior.scores[run.rows])
+        self.learner = Learner(pool, starting_settings(run.plan, pool.kernel), prior, fit)
         self._labels: list[Label] = []
         self._next_search = _FIRST_SEARCH
 
@@ -48,6 +53,7 @@ class SvmLearner:
         if not run.experiment.has_many_classes:
             support = np.flatnonzero(weights := self.weights(model.svm))
             sums = kernel.combine(run.rows[support], weights[support])
+            sums += self._prior.scores if self._prior else 0
             return sums + model.svm.bias * float(weights.sum())
         scores, classes = np.full((len(truth), truth.max() + 1), -np.inf), model.training.classes
         for part in np.array_split(np.arange(len(truth)), 1 + len(truth) // _DOCUMENTS_AT_ONCE):
@@ -66,12 +72,14 @@ class SvmLearner:
         run, settings = self.run, self.learner.settings
         kernels = {parameter: run.pool(parameter).kernel for parameter in run.experiment.kernels}
         self._parameter, c, _ = search(kernels, known, ESTIMATES[str(run.plan.c)], settings)
-        self.learner = Learner(run.pool(self._parameter), with_c(settings, c))
+        self.learner = Learner(run.pool(self._parameter), with_c(settings, c), self.learner.prior)
         self.learner.teach(self._labels)
 
 
 class TransductiveLearner(SvmLearner):
     """Asks as the ordinary SVM does, and predicts with a transductive SVM of the same labels."""
+
+    takes_prior = False
 
     def __init__(self, run: Run, strategy: Strategy, knows_share: bool) -> None:
         super().__init__(run, strategy)
