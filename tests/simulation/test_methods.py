@@ -13,11 +13,11 @@ from halver.learning.corpus import text_kernel
 from halver.learning.goals import GOALS
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
-from halver.simulation import Documents, Plan, simulate
+from halver.simulation import Plan, simulate
 from halver.simulation.methods import method_named
 from halver.simulation.methods.bayes_committee import disagreement, log_density
 from halver.simulation.methods.perceptron import passes
-from tests.simulation.stories import DOCUMENTS, drawn
+from tests.simulation.stories import DOCUMENTS, IS_OIL, TOPICS, drawn
 from tests.support.problems import problem
 
 
@@ -118,18 +118,18 @@ def test_default_features_and_settings_are_the_servers_for_the_goal(goal):
 def test_a_prompt_gives_the_prior_that_the_server_would(goal):
     run = drawn(goal=goal, test_share=0)
     prior = DOCUMENTS.corpus.prior(DOCUMENTS.texts[0], goal)
-    student = taught("simple", replace(run, experiment=replace(run.experiment, prior=prior)), 8)
     kernel, settings = text_kernel(DOCUMENTS.texts, goal)
-    learner = Learner(Pool(kernel), replace(settings, recentred=False, placed=False), prior)
+    run = replace(run.experiment, kernels={1: kernel}, prior=prior).draw(0)
+    student = taught("simple", run, 8)
+    learner = Learner(Pool(kernel), replace(settings, recentred=False), prior)
     learner.teach(Label(int(run.rows[row]), bool(run.truth[row])) for row in range(8))
     assert student.scores() == pytest.approx(learner.svm.scores, abs=1e-4)
 
 
-def test_a_prompt_that_fits_the_positives_gives_a_head_start(stories):
-    truth, documents = np.arange(240) % 4 == 1, Documents(stories)
+def test_a_prompt_that_fits_the_positives_gives_a_head_start():
     plans = [
         Plan(["random"], "find-all", prompt, labels=3, runs=4, random_reach=1)
-        for prompt in ("farmers, crops", "crude oil")
+        for prompt in (TOPICS["oil"], TOPICS["ships"])
     ]
-    curves = [simulate(documents, truth, plan, jobs=1).curves["random"] for plan in plans]
+    curves = [simulate(DOCUMENTS, IS_OIL, plan, jobs=1).curves["random"] for plan in plans]
     assert curves[0].at("breakeven", 3).mean() > curves[1].at("breakeven", 3).mean()

@@ -40,8 +40,8 @@ def test_it_is_the_dot_product_of_the_scaled_blocks(story_corpus, goal, rows, co
 @pytest.mark.parametrize("goal", GOALS.values(), ids=GOALS)
 def test_a_goal_names_a_strategy_and_keeps_unit_length(goal):
     assert goal.default_strategy in STRATEGIES
-    assert sum(goal.shares.values()) == pytest.approx(1)
-    assert sum(goal.shares_without_embeddings.values()) == pytest.approx(1)
+    assert sum(goal.with_embeddings.shares.values()) == pytest.approx(1)
+    assert sum(goal.words_alone.shares.values()) == pytest.approx(1)
 
 
 def test_a_few_labels_sort_the_stories(story_corpus):

@@ -89,7 +89,7 @@ class Svm:
             return self.learnt().scores(self.kernel.features)
         support = self.alpha > 0
         sums = self.kernel.combine(self.rows[support], self.pulls[support])
-        return sums + self.intercept - self.cut + self.prior_of(slice(None))
+        return sums + (self.intercept - self.cut) + self.prior_of(slice(None))
 
     def scores_of(self, rows: Rows) -> Floats:
         """The same for some documents. A few take no pass over the pool."""
