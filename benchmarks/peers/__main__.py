@@ -3,11 +3,14 @@
 import argparse
 import math
 from pathlib import Path
+from statistics import geometric_mean
+from tempfile import gettempdir
 
 from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import classify, find_all
 from benchmarks.peers.contest import Contest
+from benchmarks.peers.vectors import Embedded
 from benchmarks.tables import print_line
 from halver.simulation.plot import panels
 
@@ -21,7 +24,9 @@ def main() -> None:
     parser.add_argument("python", type=Path, help="the Python that has the other tools")
     parser.add_argument("--goals", nargs="+", choices=GOALS, default=list(GOALS))
     parser.add_argument("--plots", type=Path, default=Path("docs/images"))
+    parser.add_argument("--vectors", type=Path, default=Path(gettempdir()) / "halver-vectors")
     args = parser.parse_args()
+    args.vectors.mkdir(exist_ok=True)
 
     everything = sorted(path.name.split(".")[0] for path in args.corpora.glob("*.jsonl.gz"))
     for goal in args.goals:
@@ -30,13 +35,17 @@ def main() -> None:
         figure, axes = panels(3, math.ceil(len(names) / 3))
         print_line(["Corpus", *comparison.COLUMNS])
         print_line(["---", *["---:"] * len(comparison.COLUMNS)])
+        ratios = []
         for name, panel in zip(names, axes, strict=False):
             with threadpool_limits(1):
-                cells = comparison.compare(
-                    Contest.draw(args.corpora, name, size, runs), args.python, panel
-                )
-            panel.set_title(name)
-            print_line([name, *cells])
+                contest = Contest.draw(args.corpora, name, size, runs)
+                embedded = Embedded(contest.texts, args.vectors)
+                outcome = comparison.compare(contest, embedded, args.python, panel)
+            panel.set_title(name.removeprefix("review-"))
+            print_line([name.removeprefix("review-"), *outcome.cells])
+            ratios.append(outcome.ratios)
+        means = {n: f"**{geometric_mean(each[n] for each in ratios):.2f}**" for n in ratios[0]}
+        print_line(["**Geometric mean**", *(means.get(n, "") for n in range(len(outcome.cells)))])
         for unused in axes[len(names) :]:
             unused.axis("off")
         axes[0].legend()

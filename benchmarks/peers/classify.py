@@ -1,42 +1,57 @@
-"""Labels needed to sort a corpus: Halver against small-text."""
+"""Labels needed to sort a corpus: Halver against the embedding recipe and small-text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import geometric_mean
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from benchmarks.peers.contest import Contest, Run, halver_steps
-from halver.learning.corpus import text_kernel
+from benchmarks.peers import embedding_recipe
+from benchmarks.peers.contest import Contest, Outcome, Run, halver_steps
+from benchmarks.peers.vectors import Embedded
+from halver.learning.corpus import Corpus
 from halver.simulation.metrics import quality
 from halver.simulation.plot import draw_curves
 from halver.simulation.results import Curve
 
 OURS = [10, 20, 50, 100]
-THEIRS = [5, *OURS, 150, 200, 300, 500]
-COLUMNS = ["Halver", "Halver, words alone", "small-text", "Labels saved", "On words alone"]
+THEIRS = [2, 5, *OURS, 150, 200, 300, 500]
+COLUMNS = [
+    *("Halver", "Embedding recipe", "Halver, words alone", "small-text"),
+    *("Saved on the recipe", "Saved on small-text", "The same, words alone"),
+]
 
 
-def compare(contest: Contest, python: Path, panel: Axes) -> list[str]:
-    theirs = [
-        [_mcc(run, asked, verdicts) for asked, verdicts in points]
-        for run, points in zip(
-            contest.runs, contest.give_to(python, "small-text", THEIRS), strict=True
-        )
-    ]
-    ours = [_halver(contest, embeddings) for embeddings in (None, "off")]
-    peer = Curve(THEIRS, {"mcc": np.array(theirs)})
-    draw_curves(panel, dict(zip(COLUMNS, [*ours, peer], strict=False)), "mcc")
-    at_fifty = [f"{100 * curve.at('mcc', 50).mean():.0f}" for curve in (*ours, peer)]
-    return [*at_fifty, *(_saving(curve, peer) for curve in ours)]
+def compare(contest: Contest, embedded: Embedded, python: Path, panel: Axes) -> Outcome:
+    ours, words = _halver(contest, embedded.corpus()), _halver(contest, embedded.words_alone)
+    vectors = embedded.vectors(plain=True)
+    recipe = _peer(contest, [embedding_recipe.verdicts(vectors, r, THEIRS) for r in contest.runs])
+    small_text = _peer(contest, contest.give_to(python, "small-text", THEIRS))
+    curves = dict(zip(COLUMNS, [ours, recipe, words, small_text], strict=False))
+    draw_curves(panel, curves, "mcc")
+    outcome = Outcome([f"{100 * each.at('mcc', 50).mean():.0f}" for each in curves.values()], {})
+    for curve, peer in (ours, recipe), (ours, small_text), (words, small_text):
+        counts = np.array(OURS[1:])
+        needed = [peer.labels_needed("mcc", curve.at("mcc", count).mean()) for count in counts]
+        times = geometric_mean([each.labels for each in needed] / counts)
+        outcome.ratios[len(outcome.cells)] = times
+        outcome.cells.append(f"{'' if all(each.reached for each in needed) else '>'}{times:.2f}")
+    return outcome
 
 
-def _halver(contest: Contest, embeddings: str | None) -> Curve:
-    kernel, _ = text_kernel(contest.texts, "classify", embeddings)
+def _peer(contest: Contest, runs: Iterable[Iterable[tuple[list[int], ArrayLike]]]) -> Curve:
+    pairs = zip(contest.runs, runs, strict=True)
+    return Curve(
+        THEIRS, {"mcc": np.array([[_mcc(run, *at) for at in each] for run, each in pairs])}
+    )
+
+
+def _halver(contest: Contest, corpus: Corpus) -> Curve:
     values = []
     for run in contest.runs:
-        for learner in halver_steps(kernel, "classify", run):
+        for learner in halver_steps(corpus, "classify", run):
             if len(learner.labels) in OURS and learner.svm:
                 values.append(_mcc(run, list(learner.labels), learner.svm.scores > 0))
             if len(learner.labels) == OURS[-1]:
@@ -49,10 +64,3 @@ def _mcc(run: Run, asked: Sequence[int], verdicts: ArrayLike) -> float:
     exported = np.array(verdicts, dtype=float)
     exported[list(asked)] = run.truth[list(asked)]
     return quality(run.truth, exported)["mcc"]
-
-
-def _saving(ours: Curve, peer: Curve) -> str:
-    counts = np.array(OURS[1:])
-    needed = [peer.labels_needed("mcc", ours.at("mcc", count).mean()) for count in counts]
-    times = np.exp(np.log([each.labels for each in needed] / counts).mean())
-    return f"{'' if all(each.reached for each in needed) else '>'}{times:.1f}×"

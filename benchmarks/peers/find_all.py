@@ -5,18 +5,18 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 
-from benchmarks.peers.contest import Contest, Run, halver_steps
-from halver.learning.corpus import text_kernel
-from halver.learning.svm.kernels import Kernel
+from benchmarks.peers.contest import Contest, Outcome, Run, halver_steps
+from benchmarks.peers.vectors import Embedded
+from halver.learning.corpus import Corpus
 
 COLUMNS = ["Halver", "ASReview", "Halver / ASReview", "Read by Halver", "Read by ASReview"]
 
 _RECALLS = np.arange(5, 100, 5)
 
 
-def compare(contest: Contest, python: Path, panel: Axes) -> list[str]:
-    kernel, _ = text_kernel(contest.texts, "find-all", None)
-    orders = [[_halver(kernel, run) for run in contest.runs], contest.give_to(python, "asreview")]
+def compare(contest: Contest, embedded: Embedded, python: Path, panel: Axes) -> Outcome:
+    corpus = embedded.corpus()
+    orders = [[_halver(corpus, run) for run in contest.runs], contest.give_to(python, "asreview")]
     wastes, shares_read = [], []
     for name, of_tool in zip(COLUMNS, orders, strict=False):
         waste, read = [], []
@@ -35,14 +35,11 @@ def compare(contest: Contest, python: Path, panel: Axes) -> list[str]:
         )
     panel.set(xlabel="Positives found (%)", ylabel="Documents read")
     panel.grid(visible=True, alpha=0.3)
-    ratio = f"{wastes[0] / wastes[1]:.2f}"
-    return [
-        *(f"{waste:.0f}" for waste in wastes),
-        ratio,
-        *(f"{share:.0%}" for share in shares_read),
-    ]
+    ratio = float(wastes[0] / wastes[1])
+    cells = [*(f"{waste:.0f}" for waste in wastes), f"{ratio:.2f}"]
+    return Outcome([*cells, *(f"{share:.0%}" for share in shares_read)], {2: ratio})
 
 
-def _halver(kernel: Kernel, run: Run) -> list[int]:
-    steps = halver_steps(kernel, "find-all", run)
+def _halver(corpus: Corpus, run: Run) -> list[int]:
+    steps = halver_steps(corpus, "find-all", run)
     return list(next(each for each in steps if sum(each.labels.values()) == run.wanted).labels)
