@@ -23,7 +23,7 @@ _NOISE, _SCALE = 0.4, 0.7
 """Of the Gaussian process, in the SVM's kernel, as which the answers are read."""
 _STEP = 0.025
 _TRUSTS = _STEP * np.arange(-60, 61)
-_KINDS = [(0.55, 0.35, 0.2), (0.3, 0.0, 0.03), (0.15, -0.35, 0.2)]
+_KINDS = [(0.15, 0.35, 0.2), (0.8, 0.0, 0.02), (0.05, -0.35, 0.2)]
 """Good, useless and reversed hints: how likely each is, and the mean and spread of its trust."""
 _BELIEF = sum(p / sd * np.exp(-(((_TRUSTS - mean) / sd) ** 2) / 2) for p, mean, sd in _KINDS)
 

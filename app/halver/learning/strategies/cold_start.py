@@ -12,6 +12,7 @@ _RELEVANT_WINDOW = 200
 _REPULSION = 10
 """In standard deviations of the prior."""
 _TRUSTED_MISSES = 10
+_HINTED_TURNS = 3, 7, 12, 20, 40, 80
 
 
 class ColdStart(Strategy):
@@ -23,8 +24,9 @@ class ColdStart(Strategy):
     def rank(self, model: Model, candidates: Rows, count: int) -> Rows:
         labels = model.training.labels
         prior = described = model.training.priors.get(1)
-        # Hints may be reversed, so they lead only at 0, 1, 2, 4, 8... labels.
-        if (hints := model.training.hints) and len(labels).bit_count() < 2:
+        # Hints may be reversed, so they lead only now and then.
+        turns = _HINTED_TURNS if described else (0, 1, *_HINTED_TURNS)
+        if (hints := model.training.hints) and len(labels) in turns:
             prior = hints.by_class.get(1)
         # A prior that keeps missing gets only every other turn.
         is_trusted = len(labels) < _TRUSTED_MISSES or len(labels) % 2 == 1 or prior is not described
