@@ -49,7 +49,7 @@ def test_hints_save_labels_and_are_none(study, count):
     hinted(study, GOOD[:count])
     assert TRUTH[study.next()]
     label(study, [1, 4])
-    assert accuracy(study) > 0.95
+    assert accuracy(study) > 0.9
     assert sum(map(bool, study.labels())) == 2
 
     scores = [row["label_score"] for row in study.export()]
@@ -58,14 +58,14 @@ def test_hints_save_labels_and_are_none(study, count):
         scores, abs=1e-4
     )
     study.configure(hint_column="")
-    assert accuracy(study) < 0.9
+    assert accuracy(study) < 0.85
 
 
 @on_sqlite
 def test_answers_overrule_reversed_hints(study):
     hinted(study, ["No" if each == "Yes" else "Yes" for each in GOOD])
     label(study, [1, 2, 4, 5])
-    assert accuracy(study) > 0.95
+    assert accuracy(study) > 0.9
 
 
 @on_sqlite

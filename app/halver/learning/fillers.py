@@ -14,7 +14,7 @@ from halver.learning.features.terms import stem_columns
 from halver.learning.svm.linear_model import LinearModel
 
 _FEW_DOCUMENTS = 5
-_SHORTEST_LEAN, _COMMONEST_LEAN, _LEAN = 1.0, 0.6, 0.35
+_SHORTEST_LEAN, _COMMONEST_LEAN, _LEAN = 1.0, 0.7, 0.5
 """How far from the mean, in deviations, the documents with such a word must score."""
 
 
