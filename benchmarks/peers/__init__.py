@@ -1,1 +1,1 @@
-"""Halver beside the real small-text and the real ASReview. See docs/methods/comparison.md."""
+"""Halver beside an embedding recipe, small-text and ASReview. See docs/methods/comparison.md."""

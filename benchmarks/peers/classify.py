@@ -43,9 +43,8 @@ def compare(contest: Contest, embedded: Embedded, python: Path, panel: Axes) -> 
 
 def _peer(contest: Contest, runs: Iterable[Iterable[tuple[list[int], ArrayLike]]]) -> Curve:
     pairs = zip(contest.runs, runs, strict=True)
-    return Curve(
-        THEIRS, {"mcc": np.array([[_mcc(run, *at) for at in each] for run, each in pairs])}
-    )
+    values = [[_mcc(run, *point) for point in points] for run, points in pairs]
+    return Curve(THEIRS, {"mcc": np.array(values)})
 
 
 def _halver(contest: Contest, corpus: Corpus) -> Curve:

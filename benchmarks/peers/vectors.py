@@ -21,10 +21,8 @@ class Embedded:
         self._texts, self._folder = texts, folder
         self.words_alone = featurize(texts)
         files = fetch_model(str(choose_model(self.words_alone.featurizer.language)))
-        self._recipe, self._plain = (
-            files.recipe,
-            files.recipe.model_copy(update={"reads_end": False}),
-        )
+        self._recipe = files.recipe
+        self._plain = files.recipe.model_copy(update={"reads_end": False})
         self._embedder = Embedder(files._replace(recipe=self._plain))
         self._embed_start = cache(lambda text: self._embedder.embed([text])[0])
 
