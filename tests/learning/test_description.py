@@ -80,4 +80,5 @@ def test_a_prior_that_gets_every_label_right_needs_no_support_vector(story_corpu
 
 def test_a_search_for_every_match_leaves_a_stray_document_for_last(stories):
     corpus = featurize([*stories, "Zebras juggle marmalade."])
-    assert corpus.prior(goal="find-all").scores.argmin() == len(stories)
+    assert corpus.prior("oil", "find-all").scores.argmin() == len(stories)
+    assert corpus.prior("", "find-all") is None

@@ -23,7 +23,7 @@ class Corpus:
     features: Features
     embedder: "Embedder | None"
 
-    def prior(self, description: str = "", goal: str = DEFAULT_GOAL) -> Prior | None:
+    def prior(self, description: str, goal: str = DEFAULT_GOAL) -> Prior | None:
         embed = self.embedder.embed if self.embedder else None
         return description_prior(description, goal, self.featurizer, self.features, embed)
 

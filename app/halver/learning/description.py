@@ -23,13 +23,14 @@ def description_prior(
     embed: Embed | None = None,
 ) -> Prior | None:
     """None if nothing tells the documents apart."""
-    mix, directions = GOALS[goal].mix(features), []
-    if words := tokens(description):
-        blocks = featurizer.weigh(count_words([words], featurizer.language))
-        vector = {name: blocks[name].toarray()[0] / 2 for name in _WORD_BLOCKS}
-        if embed and "embedding" in features.dense:
-            vector["embedding"] = featurizer.centre(embed([description]))[0]
-        directions.append((mix.description, vector))
+    if not (words := tokens(description)):
+        return None  # the centre alone would mislead in a corpus that no search gathered
+    blocks = featurizer.weigh(count_words([words], featurizer.language))
+    vector = {name: blocks[name].toarray()[0] / 2 for name in _WORD_BLOCKS}
+    if embed and "embedding" in features.dense:
+        vector["embedding"] = featurizer.centre(embed([description]))[0]
+    mix = GOALS[goal].mix(features)
+    directions = [(mix.description, vector)]
     if mix.typical:
         directions += [(mix.typical, {n: v}) for n, v in _centre(featurizer, features).items()]
     found = [

@@ -69,7 +69,6 @@ class ProjectCorpus:
         return embed_with(self.representation.embedding_recipe if self.representation else None)
 
     def prior(self, description: str, goal: str) -> Prior | None:
-        if (parts := self.representation) is None:
+        if (parts := self.representation) is None or not description:
             return None
-        embed = self.embed() if description else None
-        return description_prior(description, goal, parts.featurizer, parts.features, embed)
+        return description_prior(description, goal, parts.featurizer, parts.features, self.embed())

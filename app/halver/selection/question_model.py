@@ -98,7 +98,7 @@ class QuestionModel:
         decided = entries["code"] != UNDECIDED
         rows, labels, queried = (entries[name][decided] for name in ("position", "code", "picked"))
         training = TrainingSet(rows, labels, queried, np.ones(len(rows)), hints=self.hints())
-        return training if self._has_many_classes else training.with_prior(self._prior())
+        return training.with_prior(self._prior())
 
     @lazy
     def labels(self) -> dict[int, str]:
