@@ -110,7 +110,8 @@ def test_a_copy_of_a_default_is_run_as_the_default(real_embedder, tmp_path):
     expected = real_embedder(ENGLISH_MODEL).recipe
     copy = tmp_path / "copy"
     copy.symlink_to(fetch_model(ENGLISH_MODEL).tokenizer.parent)
-    assert fetch_model(str(copy)).recipe.prefix == expected.prefix == "query: "
+    found = fetch_model(str(copy)).recipe
+    assert found == expected.model_copy(update={"name": str(copy), "revision": None})
 
 
 def test_threads_change_no_vector(real_embedder):

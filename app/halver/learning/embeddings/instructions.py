@@ -39,6 +39,7 @@ def follow(recipe: EmbeddingRecipe, folder: Path) -> dict[str, object]:
         raise ValueError("it leaves its prompt out of the pooling")
     return {
         "prefix": prefix,
+        "reads_end": recipe.reads_end,
         "pooling": _pooling(name, pooling),
         "token_limit": min(recipe.token_limit, reading.get("max_seq_length") or recipe.token_limit),
         "lower_case": bool(reading.get("do_lower_case")),
