@@ -92,3 +92,10 @@ def test_many_classes_get_their_shares_from_either_solver(learner_of, monkeypatc
     verdicts, _ = learner_of(SPORT[:80] + OTHERS[:12], SUBJECTS).model.best_classes()
     assert np.bincount(verdicts) / SIZE == pytest.approx([0.25] * 4, abs=0.08)
     assert (verdicts == SUBJECTS).mean() > 0.8
+
+
+def test_picks_that_all_get_one_answer_end_the_move(learner_of):
+    learner = learner_of(SPORT[:5] + OTHERS[:1])
+    assert learner.svm.cut != 0
+    learner.teach(Label(row, False, queried=True) for row in OTHERS[1:9])
+    assert learner.svm.cut == 0

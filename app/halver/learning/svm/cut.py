@@ -14,7 +14,7 @@ from halver.learning.arrays import Flags, Floats, Rows
 
 _SAMPLE = 5000
 _FEWEST_UNLABELLED = 50
-_PICKS_TO_FADE = 4
+_PICKS_TO_FADE = 6
 _LABELS_READ = 400
 _BINS, _STEPS = 200, 25
 _MEAN_HOLD, _WIDTH_HOLD, _SHARE_HOLD, _EITHER_CLASS = 0.02, 0.015, 0.04, 0.005
@@ -37,11 +37,11 @@ class Placement:
     def of(cls, rows: Rows, labels: Rows, is_picked: Flags, order: Rows) -> "Placement | None":
         """None where 0 stays. `order` holds the pool's documents, shuffled."""
         given, sample = rows[~is_picked], order[:_SAMPLE]
-        # A run of picks of one class has not found the boundary yet.
+        # A run of picks of one class counts for less, but it counts: the move itself may be wrong.
         picks = np.unique(labels[is_picked], return_counts=True)[1]
-        found = picks.sum() - picks.max(initial=0)
+        found = picks.sum() - picks.max(initial=0) / 2
         spare = max(0, len(given) - len(np.unique(labels)))
-        needed = min(spare / 2, _PICKS_TO_FADE * spare**0.5)
+        needed = min(0.75 * spare, _PICKS_TO_FADE * spare**0.5)
         if found >= needed or (~np.isin(sample, rows)).sum() < _FEWEST_UNLABELLED:
             return None
         shuffled = np.random.default_rng(0).permutation(np.sort(given))
