@@ -1,7 +1,8 @@
 import shutil
+from contextlib import suppress
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.needs import missing
 
@@ -27,7 +28,7 @@ def open_page(chromium):
             faults.append(message.text)
 
     def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "https://localhost:", "data:")):
+        if not request.url.startswith(("http://127.0.0.1:", "https://localhost:", "data:", "about:")):
             faults.append(request.url)
 
     def open_page(url, **options):
@@ -42,6 +43,9 @@ def open_page(chromium):
 
     yield open_page
     for context in contexts:
+        for page in context.pages:  # closing a page in the middle of a redirect can hang
+            with suppress(Error):
+                page.goto("about:blank")
         context.close()
     assert not faults
 

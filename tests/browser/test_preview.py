@@ -27,7 +27,7 @@ def test_the_yes_is_chosen_and_a_corrected_export_comes_back(halver, open_page, 
     page.get_by_role("link", name="Data").click()
     page.locator("[type=file]").set_input_files(corrected)
     expect(page.get_by_role("radio", name="Update that document")).to_be_checked()
-    page.get_by_label("Labels you already have").select_option("label")
+    expect(page.get_by_label("Labels you already have")).to_have_value("label")
     expect(page.get_by_text("What do your labels mean?")).to_be_visible()
     page.get_by_role("button", name="Add the documents").click()
     expect(page.get_by_text("Labels changed: 1.")).to_be_attached()

@@ -64,6 +64,15 @@ def test_an_older_form_saves_nothing(study, visit, path, button, newer):
     assert study.question.revision == revision
 
 
+def test_an_older_form_does_not_bring_back_the_order_of_the_classes(study, visit):
+    study.add_texts(stories(3)).configure(classes=["Oil", "Grain", "Metal"])
+    study.answer(0, "1")
+    page = visit("/settings")
+    study.configure(classes=["Metal", "Oil", "Grain"])
+    click(page, "Save")
+    expect(page.get_by_text("Nothing was saved")).to_be_visible()
+
+
 def test_an_open_labelling_screen_stores_no_other_class_than_the_one_clicked(
     study, open_label_page
 ):

@@ -126,7 +126,7 @@ def test_the_report_counts_only_the_questions_own_documents(study, web):
     limit(study, "part", "in")
     report = words(web.browser().get(f"/questions/{study.question.id}/report"))
     assert "on 10 distinct documents selected by a filter" in report
-    assert "We assessed 5 of them (all chosen by a person)." in report
+    assert "5 of them (all chosen by a person or shown for another question)." in report
 
 
 def test_the_advice_to_stop_names_the_second_opinions_that_are_due(study, web):

@@ -12,7 +12,7 @@ Seen = Annotated[str, Form(alias="seen")]
 
 
 def digest(shown: object) -> str:
-    return hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16]
 
 
 def refuse_if_changed(seen: str, present: object) -> None:

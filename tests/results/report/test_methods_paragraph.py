@@ -128,7 +128,7 @@ def test_the_test_is_reported_with_its_outcome_and_what_it_counted(review):
     text = methods(review)
     assert "recall was below 90% with the hypergeometric test" in text
     assert "on a sequence of 10 picks" in text
-    assert "We assessed 12 of them (10 picked by Halver and 2 chosen by a person)." in text
+    assert "12 of them (10 picked by Halver and 2 chosen by a person or shown for" in text
     assert "The test counted 1 undecided document as missed." in text
     assert "was not rejected (p = " in text
     assert "We skipped 1 document without an answer." in text

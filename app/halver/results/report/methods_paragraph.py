@@ -23,8 +23,8 @@ _FEATURES = {
 }
 _ORIGINS = {
     Origin.PICKED: "picked by Halver",
-    Origin.SEARCHED: "chosen by a person",
-    Origin.SECOND_OPINION: "chosen by a person",
+    Origin.SEARCHED: "chosen by a person or shown for another question",
+    Origin.SECOND_OPINION: "chosen by a person or shown for another question",
     Origin.AUDITED: "drawn for an audit",
 }
 

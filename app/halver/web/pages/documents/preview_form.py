@@ -95,7 +95,10 @@ class PreviewForm:
 
     def _file(self, number: int, preview: Preview) -> tuple[Preview, ColumnChoice]:
         if not self._sent:
-            return preview, preview.chosen
+            # In the project's own export, the labels' column is no guess.
+            keys = (q.key for q in self._asked if preview.chosen.id == EXPORT_ID)
+            label = next((key for key in keys if key in preview.columns), None)
+            return preview, replace(preview.chosen, label=label)
         id_column, label_column = (
             str(self._sent.get(field(name, number), "")) or None
             for name in ("id_column", "label_column")
