@@ -28,7 +28,9 @@ def open_page(chromium):
             faults.append(message.text)
 
     def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "https://localhost:", "data:", "about:")):
+        if not request.url.startswith(
+            ("http://127.0.0.1:", "https://localhost:", "data:", "about:")
+        ):
             faults.append(request.url)
 
     def open_page(url, **options):

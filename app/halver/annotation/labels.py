@@ -64,7 +64,9 @@ def settle(session: Session, question: Question, revision: int, positions: Seque
         of_document = list(group)
         log = [LoggedAnswer(*row[:width]) for row in of_document]
         old = Resolution(*of_document[0][width:])
-        new = resolve(log, question.answers_needed if _lot(position) < question.overlap else 1)
+        new = resolve(
+            log, question.answers_needed if _overlap_draw(position) < question.overlap else 1
+        )
         if new == old:
             continue
         values = new._asdict()
@@ -89,8 +91,8 @@ def _source(log: Sequence[LoggedAnswer]) -> LoggedAnswer:
     return picks[-1] if picks and is_by_choice else log[-1]
 
 
-def _lot(position: int) -> float:
-    """Fixed for each document, so that a larger overlap keeps those of a smaller one."""
+def _overlap_draw(position: int) -> float:
+    """A fixed random number for each document, so that a larger overlap includes a smaller one."""
     return zlib.crc32(b"%d" % (position * 2654435761)) / 2**32
 
 

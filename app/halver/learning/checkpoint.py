@@ -32,7 +32,7 @@ def checkpoint_sizes(training: TrainingSet) -> tuple[int, int]:
         if coming + step > len(training):
             break
         current, coming = coming, coming + step
-    # A + that was searched for counts at once: its like may all be off the shortlist.
+    # A + that was searched for counts at once: the shortlist may hold nothing like it.
     found = np.flatnonzero((training.labels == training.classes[-1]) & ~training.queried)
     least = max(training.first_pair, int(found.max(initial=0)) + 1)
     return max(current, least), max(coming, least)

@@ -87,7 +87,11 @@ class Policy:
             is_exact = len(labels) <= EXACT_LABELS
             model = self._fit(labels, self.pool, self.settings, self._whole if is_exact else None)
             found = Checkpoint(model, strategy)
-            _ = self._is_large and found.shortlist, not is_exact and (found.prior, model.svm.cut)
+            # These are cached on first use, which should not be a pick's.
+            if self._is_large:
+                _ = found.shortlist
+            if not is_exact:
+                _ = found.prior, model.svm.cut
             self._checkpoints.append(found)
         return found
 

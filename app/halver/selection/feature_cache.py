@@ -221,8 +221,8 @@ class FeatureCache:
     def _save(self, files: FeatureFiles, piece: Piece) -> None:
         path = files.path(piece)
         self._settings.folder("cache", files.root.name, path.parent.name)
-        # Pieces are made side by side, so each keeps to one core. A piece that is lost on the way
-        # is due again, and then this one.
+        # Pieces are made side by side, so each keeps to one core. If a piece that this one needs
+        # has been deleted, both are simply due again.
         with FileLock(path.with_suffix(".lock")), suppress(LostFileError):
             if not files.is_made(piece):
                 with threadpool_limits(1, "blas"):

@@ -37,7 +37,7 @@ _CHANGED = select(
 @dataclass(frozen=True, eq=False)
 class LabelHistory:
     entries: Entries = field(default_factory=lambda: np.zeros(0, _ENTRY))
-    """By first answer, however and whenever this process came to hear of them."""
+    """In the order of their first answers, which is the same in every process."""
     revision: int = 0
 
     def caught_up(self, session: Session, question: Question, corpus: ProjectCorpus) -> Self:

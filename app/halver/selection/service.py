@@ -30,7 +30,7 @@ class _QuestionSlot:
 class _ProjectSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
     result_lock: threading.Lock = field(default_factory=threading.Lock)
-    """Results wait for each other's features, and picks wait for none of them."""
+    """Held while features are built for a result. Picks never take it."""
     last_used: float = field(default_factory=time.monotonic)
     corpus: ProjectCorpus | None = None
     questions: dict[int, _QuestionSlot] = field(default_factory=lambda: defaultdict(_QuestionSlot))

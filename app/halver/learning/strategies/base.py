@@ -24,7 +24,7 @@ class Strategy:
     diverse: ClassVar[bool] = True
     """Whether people who label at once should get documents that are unlike each other."""
     rank_cost: ClassVar[float] = 0.5
-    """How much less similar to the pending documents the last contender must be, to come first."""
+    """In a team: the weight of a candidate's rank against its similarity to pending ones."""
 
     def costs(self, model: Model, candidates: Rows) -> Floats:
         """A quick measure, lowest best, by which a large pool is also cut to a shortlist."""

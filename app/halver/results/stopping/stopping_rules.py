@@ -76,7 +76,7 @@ def changes(
     is_counted = entries["picked"] & np.isin(history.periods(entries["picked_at"]), periods)
     try:
         return [change for change in model.changes(is_counted, count, wait) if change.had_model]
-    except (ArithmeticError, MemoryError):
+    except (ArithmeticError, ValueError, MemoryError):
         log.exception("An earlier model of question %d could not be fitted.", question.id)
         return []
 
