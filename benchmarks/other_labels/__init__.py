@@ -1,0 +1,1 @@
+"""Measures imported labels and another tool's hints. See docs/methods/other-labels.md."""

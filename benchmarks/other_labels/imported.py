@@ -1,0 +1,63 @@
+"""The verdicts on the unlabelled rows, with the SVM's own 0 and with the placed one."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.metrics import matthews_corrcoef
+
+from benchmarks.other_labels.sample import SIZE, Sample
+from benchmarks.tables import print_table
+from halver.learning.arrays import Rows
+from halver.learning.learner import Label, Learner
+from halver.learning.strategies import DEFAULT_STRATEGY, strategy_for
+
+_Start = tuple[str, Rows, list[int], int]
+"""A name, the true classes, the labelled rows, and how many picks follow."""
+
+
+def compare(samples: Sequence[Sample], runs: int) -> None:
+    found = defaultdict(list)
+    for sample in samples:
+        for run in range(runs):
+            for name, truth, rows, picks in _starts(sample, run, runs):
+                start = truth, rows, picks
+                found[name].append([_mcc(sample, run, runs, on, *start) for on in (False, True)])
+    lines = ([name, *(100 * np.mean(v, axis=0)).round().astype(int)] for name, v in found.items())
+    print_table(["Labels", "The SVM's 0", "Placed"], lines)
+
+
+def _starts(sample: Sample, run: int, runs: int) -> Iterator[_Start]:
+    order = np.random.default_rng(run).permutation(SIZE)
+    truth = sample.corpus.truth(sample.target(run, runs)).astype(np.intp)
+    no, yes = (order[truth[order] == side].tolist() for side in (0, 1))
+    yield "5 yes, 100 no", truth, yes[:5] + no[:100], 0
+    yield "The same, then 20 picks", truth, yes[:5] + no[:100], 20
+    yield "20 yes, 1 no", truth, yes[:20] + no[:1], 0
+    yield "200 at random", truth, [*{*order[:200].tolist(), yes[0]}], 0
+    likeness = sample.kernel.gram(np.array(yes[:1]), np.array(yes))[0]
+    alike = np.take(yes, np.argsort(-likeness)[:15]).tolist()
+    yield "15 yes that are much alike, 10 no", truth, alike + no[:10], 0
+    yield "20 picks", truth, [], 20
+    yield "50 picks", truth, [], 50
+    if len(sample.labels) > 2 and run < 2:
+        classes = sample.classes()
+        of_class = [order[classes[order] == each].tolist() for each in np.unique(classes)]
+        rows = [row for n, each in enumerate(of_class) for row in each[: 4 if n % 4 else 60]]
+        yield "Many classes: 60 of every fourth, 4 of the others", classes, rows, 0
+
+
+def _mcc(
+    sample: Sample, run: int, runs: int, placed: bool, truth: Rows, rows: list[int], picks: int
+) -> float:
+    prior = sample.prior(sample.target(run, runs)) if truth.max() == 1 else None
+    learner = Learner(sample.pool, replace(sample.settings, placed=placed), prior)
+    learner.teach(Label(row, int(truth[row])) for row in rows)
+    for _ in range(picks):
+        [row] = learner.choose(strategy_for(DEFAULT_STRATEGY, many_classes=False)).tolist()
+        learner.teach([Label(row, int(truth[row]), queried=True)])
+    if not (model := learner.model).svms:
+        return 0
+    verdicts = np.take(list(model.svms), model.best_classes()[0])
+    return float(matthews_corrcoef(*np.delete([truth, verdicts], list(learner.labels), axis=1)))
