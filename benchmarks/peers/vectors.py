@@ -12,8 +12,8 @@ from halver.learning.corpus import Corpus, featurize
 from halver.learning.embeddings.choice import choose_model
 from halver.learning.embeddings.download import fetch_model
 from halver.learning.embeddings.embedder import Embedder
+from halver.learning.embeddings.passages import embed_passages
 from halver.learning.features.featurizer import sample_rows
-from halver.learning.passages import embed_passages
 
 
 class Embedded:

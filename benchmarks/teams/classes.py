@@ -29,7 +29,7 @@ def compare_methods(folder: Path, times: int) -> None:
 
 def _lines(folder: Path, name: str, runs: int) -> Iterator[list[str]]:
     sample = Sample(folder, name, one_class_each=True)
-    classes = [document.labels[0] for document in sample.corpus.documents]
+    classes = [document.labels[0] for document in sample.labelled.documents]
     plan = Plan(labels=LABELS, runs=runs, measure_at=[LABELS], random_reach=1)
     team = replace(plan, people=8)
     curves = dict(simulate_classes(sample, classes, plan, jobs=1).curves)

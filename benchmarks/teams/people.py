@@ -37,7 +37,7 @@ def compare_teams(folder: Path, times: int) -> None:
 def _curves(sample: Sample, questions: int, runs: int) -> tuple[Curve, Curve]:
     alone: list[Curve] = []
     team: list[Curve] = []
-    for seed, label in enumerate(sample.corpus.commonest_labels()[:questions]):
+    for seed, label in enumerate(sample.labelled.commonest_labels()[:questions]):
         for people, curves in (1, alone), (8, team):
             plan = Plan(
                 strategies=[DEFAULT_STRATEGY],
@@ -47,7 +47,7 @@ def _curves(sample: Sample, questions: int, runs: int) -> tuple[Curve, Curve]:
                 seed=seed,
                 measure_at=range(20, 200, 20),
             )
-            curves += simulate(sample, sample.corpus.truth(label), plan, jobs=1).curves.values()
+            curves += simulate(sample, sample.labelled.truth(label), plan, jobs=1).curves.values()
     return Curve.of_runs(alone), Curve.of_runs(team)
 
 

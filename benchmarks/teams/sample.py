@@ -19,8 +19,8 @@ class Sample(Documents):
     def __init__(self, folder: Path, name: str, one_class_each: bool = False) -> None:
         documents = load(folder, name).documents
         kept = [each for each in documents if len(each.labels) == 1 or not one_class_each]
-        self.corpus = Corpus(kept[:SIZE])
-        super().__init__(self.corpus.texts)
+        self.labelled = Corpus(kept[:SIZE])
+        super().__init__(self.labelled.texts)
 
     def kernel(self, *_: object, **__: object) -> Kernel:
         return self._matrix

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer, Truncation
 
 from halver.learning.arrays import Vectors
 from halver.learning.embeddings.download import ModelFiles, ModelUnavailableError
-from halver.learning.passages import embed_passages
+from halver.learning.embeddings.passages import embed_passages
 
 _CHARACTERS_PER_TOKEN = 20  # more than enough, and spares the tokenizer a long text
 
