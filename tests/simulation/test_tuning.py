@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from halver.learning.goals import GOALS
 from halver.learning.learner import Label
 from halver.learning.svm.binary import SvmSettings
 from halver.learning.svm.kernels import LinearKernel
@@ -66,7 +67,9 @@ def settings_after(count, **changes):
     return run, student.learner
 
 
-@pytest.mark.parametrize(("c", "nu"), [(None, SvmSettings().nu), (2, 0.25), ("auto", 0.5)])
+@pytest.mark.parametrize(
+    ("c", "nu"), [(None, GOALS["classify"].settings.nu), (4, 0.125), ("auto", 0.5)]
+)
 def test_plans_c_and_class_weights_reach_the_svm(c, nu):
     _, learner = settings_after(2, c=c, balanced=True)
     assert learner.settings.nu == pytest.approx(nu)
