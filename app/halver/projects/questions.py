@@ -37,7 +37,7 @@ class QuestionSettings(BaseModel):
 
     prompt: str | None = Field(default=None, description="The question as people are asked it.")
     keywords: str | None = Field(
-        default=None, description="Rank the first documents, in the prompt's place."
+        default=None, description="Guide the model, in the prompt's place."
     )
     hint_column: str | None = Field(
         default=None,

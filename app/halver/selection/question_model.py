@@ -106,6 +106,10 @@ class QuestionModel:
         rows, labels = self.training.rows.tolist(), self.training.labels.tolist()
         return dict(zip(rows, map(str, labels), strict=True))
 
+    @property
+    def has_question_prior(self) -> bool:
+        return self._prior() is not None
+
     def originals(self, positions: Collection[int]) -> list[int]:
         return list(self.corpus.originals(positions).tolist())
 

@@ -52,6 +52,13 @@ def test_imported_labels_are_not_called_our_own(study):
     )
 
 
+def test_the_question_is_named_as_a_prior_only_where_it_is_one(study):
+    seed(study.add_texts(stories(20)))
+    assert "prior" not in methods(study)
+    study.configure(prompt="Is this about oil?")
+    assert "similarity to the question was added to its score as a prior" in methods(study)
+
+
 def test_picks_are_put_down_to_the_strategy_that_made_them(study):
     study.add_texts(stories(60))
     for value in (False, False, True):

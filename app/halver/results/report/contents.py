@@ -61,6 +61,7 @@ class Report:
     shares: Mapping[str, float]
     svm: SvmSettings
     embedding_model: str | None
+    has_question_prior: bool
     hint_column: str | None
     """None too where its hints were of no use."""
 
@@ -99,6 +100,7 @@ def of(workspace: Workspace, question: Question) -> Report:
         shares=kernel.shares,
         svm=settings,
         embedding_model=parts.embedding_model,
+        has_question_prior=model.has_question_prior,
         hint_column=question.hint_column if model.hints() else None,
     )
 

@@ -10,6 +10,7 @@ from halver.results.question_status import AuditStatus
 from halver.results.report.contents import Report, Work, strategy_title
 from halver.results.report.written_figures import counted, in_words, p_value, percent
 from halver.results.stopping.screening import RecallStatus
+from halver.results.targets import FIND_ALL
 from halver.store.answers import Origin
 from halver.store.classes import YES
 from halver.store.projects import Question
@@ -102,6 +103,10 @@ def _model(question: Question, report: Report) -> Iterator[str]:
         f"The final model was a linear SVM{'' if question.classes.are_two else ' for each class'} "
         f"on {features}{f' ({report.embedding_model})' if report.embedding_model else ''}."
     )
+    if report.has_question_prior:
+        centre = " and to the corpus’s centre" if question.goal == FIND_ALL else ""
+        words = "our keywords" if question.keywords else "the question"
+        yield f"A document’s similarity to {words}{centre} was added to its score as a prior."
     if report.hint_column:
         yield (
             f"It took another tool’s labels (the column “{report.hint_column}”) as a prior, "
