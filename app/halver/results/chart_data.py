@@ -71,7 +71,8 @@ def top_words(workspace: Workspace, question: Question) -> dict[str, list[tuple[
     """For each class's value, words of the labelled documents with their pull towards it."""
     model = workspace.selection.model(question)
     parts, rows = model.corpus.representation, list(model.labels)
-    if parts is None or not (svms := model.linear_models()):
+    # Without the priors, or the question's own "this" and "about" would come first.
+    if parts is None or not (svms := model.linear_models(with_priors=False)):
         return {}
     with workspace.database.read() as session:
         spread = rows[:: 1 + len(rows) // _TEXTS_READ]

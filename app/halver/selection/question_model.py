@@ -144,10 +144,14 @@ class QuestionModel:
             return Prediction(values, *model.best_classes())
         return Prediction(values, (model.svm.scores > threshold).astype(np.intp), model.svm.scores)
 
-    def linear_models(self) -> dict[str, LinearModel]:
+    def linear_models(self, with_priors: bool = True) -> dict[str, LinearModel]:
         """The SVMs, by the class value that each stands for. Empty where `predict` gives None."""
         svms = self._policy.model(self.training).svms.items()
-        return {str(c): svm.linear() for c, svm in svms if self._has_many_classes or str(c) == YES}
+        return {
+            str(label): svm.linear() if with_priors else svm.learnt()
+            for label, svm in svms
+            if self._has_many_classes or str(label) == YES
+        }
 
     def explain(self, question: Question, text: str) -> list[Pull]:
         parts, training = self.corpus.representation, self.training
