@@ -6,11 +6,13 @@ from halver.archives import tables
 from halver.archives.audit_validation import AuditValidator
 from halver.archives.values import Row, require
 from halver.errors import UserError
+from halver.formats.vocabulary import EXPORT_ID
 from halver.importing.first_pass import is_usable_id
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.stopping.recall import TRUSTS
 from halver.learning.strategies import STRATEGIES
 from halver.projects import questions
+from halver.projects.class_changes import MOST_CLASSES
 from halver.results.stopping.pick_history import PickConditions
 from halver.results.targets import TargetSettings
 from halver.store import filters
@@ -26,7 +28,7 @@ class ArchiveValidator:
         self._size, self._columns = project["document_count"], project["columns"]
         self._shown = project["shown_columns"]
         self._questions: dict[int, tuple[Classes, int]] = {}
-        self._export_columns = {questions.ID_COLUMN}
+        self._export_columns = {EXPORT_ID}
         self._documents = self._in_files = 0
         self._audits = AuditValidator(self._size)
 
@@ -71,7 +73,7 @@ class ArchiveValidator:
         require(self._export_columns.isdisjoint(columns), "its key is taken")
         require(row["goal"] in GOALS, "its goal is unknown")
         require(row["strategy"] in STRATEGIES, "its strategy is unknown")
-        most = questions.MOST_CLASSES if row["goal"] == DEFAULT_GOAL else 2
+        most = MOST_CLASSES if row["goal"] == DEFAULT_GOAL else 2
         require(2 <= len(set(names)) == len(names) <= most, "its classes are not valid")
         classes = Classes(names, row["class_values"])
         numbers = [int(value) for value in classes.names]

@@ -9,10 +9,10 @@ from halver.formats.labels import label_text, yes_or_no
 from halver.formats.names import listing, quoted
 from halver.formats.table import Row
 from halver.importing.plan import LabelPlan
-from halver.projects import questions
+from halver.projects.class_changes import MOST_CLASSES
 from halver.store.classes import NO, YES, YES_AND_NO, Classes
 
-MOST_VALUES = 2 * questions.MOST_CLASSES  # a class may be spelled in several ways
+MOST_VALUES = 2 * MOST_CLASSES  # a class may be spelled in several ways
 _YES_FIRST = [YES, None, NO]
 
 
@@ -65,10 +65,9 @@ def classes_from(counts: Mapping[str, int], plan: LabelPlan) -> list[str]:
         return sorted(sizes, key=lambda name: name != yes)
     if all(map(yes_or_no, sizes)):
         return list(YES_AND_NO)
-    if not 2 <= len(sizes) <= questions.MOST_CLASSES:
+    if not 2 <= len(sizes) <= MOST_CLASSES:
         raise UserError(
-            f"A question has 2 to {questions.MOST_CLASSES} classes, but the labels give "
-            f"{len(sizes):,}."
+            f"A question has 2 to {MOST_CLASSES} classes, but the labels give {len(sizes):,}."
         )
     if len(sizes) == 2:
         return sorted(sizes, key=lambda name: (_YES_FIRST.index(yes_or_no(name)), sizes[name]))

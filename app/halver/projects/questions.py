@@ -11,6 +11,7 @@ from halver import typed_text
 from halver.annotation import labels
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.formats.labels import yes_or_no
+from halver.formats.vocabulary import EXPORT_ID
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import STRATEGIES
 from halver.projects import class_changes
@@ -23,8 +24,6 @@ from halver.store.imports import Import, ImportState
 from halver.store.projects import Project, Question
 
 FIRST_KEY = "label"
-ID_COLUMN = "halver_id"
-MOST_CLASSES = class_changes.MOST_CLASSES
 
 _KEY = re.compile(r"\w[\w-]{0,63}")
 _WITH_KEY = select(Question).filter_by(project_id=bindparam("project"), key=bindparam("key"))
@@ -69,7 +68,7 @@ def create(
     if not _KEY.fullmatch(key):
         raise UserError("A question's key is up to 64 letters, digits, hyphens and underscores.")
     session.refresh(project, with_for_update={"key_share": True})
-    taken = {ID_COLUMN}.union(*(export_columns(q.key) for q in of_project(session, project)))
+    taken = {EXPORT_ID}.union(*(export_columns(q.key) for q in of_project(session, project)))
     if clash := taken.intersection(export_columns(key)):
         raise ConflictError(f"This project's export already has a column “{min(clash)}”.")
     question = Question(project=project, key=key, goal=DEFAULT_GOAL)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlalchemy import and_, select
 
 from halver.formats.table import Cell, ExportTable
+from halver.formats.vocabulary import EXPORT_ID
 from halver.formats.writers import WRITERS
 from halver.projects import questions
 from halver.results.export import exporting
@@ -19,7 +20,7 @@ from halver.workspace import Workspace
 FORMATS = {ending: writer for ending, writer in WRITERS.items() if not writer.for_documents_only}
 
 _COLUMNS = [
-    *["answer", questions.ID_COLUMN, "question", "person", "kind", "label"],
+    *["answer", EXPORT_ID, "question", "person", "kind", "label"],
     *["origin", "replaces", "note", "seconds", "time", "role"],
 ]
 

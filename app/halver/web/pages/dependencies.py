@@ -3,7 +3,7 @@
 import hmac
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -19,6 +19,8 @@ from halver.web.guard import SAFE_METHODS
 from halver.web.rendering import is_htmx
 from halver.web.site import Site, ThisSite
 
+PAGE_SIZE = 20
+Count = Annotated[int, Query(ge=0, lt=2**31)]
 RowId = Annotated[int, Path(ge=0, lt=2**31)]
 _QUESTION = select(Question).filter_by(id=bindparam("id"))
 

@@ -8,16 +8,14 @@ from halver.annotation import answers, history, reservations, undo
 from halver.documents import lookup, row_filters, search
 from halver.store import filters
 from halver.web.pages.annotation.answer_form import AnswerForm, kind_and_value
-from halver.web.pages.dependencies import Me, MemberQuestion, RowId
+from halver.web.pages.dependencies import PAGE_SIZE, Count, Me, MemberQuestion, RowId
 from halver.web.pages.filter_form import FilterForm
 from halver.web.rendering import render
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/questions/{question_id}")
 
-_PAGE = 20
 _Query = Annotated[str, Query(max_length=500)]
-_Count = Annotated[int, Query(ge=0, lt=2**31)]
 
 
 @router.get("/search")
@@ -28,14 +26,14 @@ def search_page(
     question: MemberQuestion,
     sent: FilterForm,
     q: _Query = "",
-    start: _Count = 0,
+    start: Count = 0,
 ) -> Response:
     project = question.project
     with site.database.read() as session:
         columns = row_filters.columns_for(session, user, project)
         conditions = filters.checked(sent, columns)
         among = row_filters.rows_of(session, question, conditions)
-        part = slice(start, start + _PAGE)
+        part = slice(start, start + PAGE_SIZE)
         (page, is_cut_short), total = search.browse(session, project, q, among, part)
         shown = {d.position: lookup.shown_cells(session, project, d) for d in page}
         entries = history.entries(session, question, user, page, request.state.is_lead)
@@ -49,7 +47,7 @@ def search_page(
         total=total,
         is_cut_short=is_cut_short,
         start=start,
-        page_size=_PAGE,
+        page_size=PAGE_SIZE,
         shown=shown,
         columns=columns,
         conditions=conditions,
@@ -64,17 +62,17 @@ def history_page(
     user: Me,
     question: MemberQuestion,
     only: Annotated[str, Query(pattern=r"^\w*$")] = "",
-    before: _Count | None = None,
+    before: Count | None = None,
 ) -> Response:
     kind, value = kind_and_value(only) if only else (None, None)
     with site.database.read() as session:
-        entries = history.latest(session, question, user, _PAGE + 1, before, kind, value)
+        entries = history.latest(session, question, user, PAGE_SIZE + 1, before, kind, value)
     return render(
         request,
         "annotation/history.html",
         question=question,
-        entries=entries[:_PAGE],
-        has_more=len(entries) > _PAGE,
+        entries=entries[:PAGE_SIZE],
+        has_more=len(entries) > PAGE_SIZE,
         only=only,
     )
 

@@ -2,19 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
 from halver.annotation import decisions, disputes, labels, progress
 from halver.annotation.answers import StaleAnswerError
 from halver.web.pages.annotation.answer_form import check_classes
-from halver.web.pages.dependencies import LeadQuestion, Me, RowId
+from halver.web.pages.dependencies import PAGE_SIZE, Count, LeadQuestion, Me, RowId
 from halver.web.rendering import render
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/questions/{question_id}/disputes")
-
-_PAGE = 20
-_Count = Annotated[int, Query(ge=0, lt=2**31)]
 
 
 @router.get("")
@@ -23,21 +20,21 @@ def show(
     site: ThisSite,
     question: LeadQuestion,
     decided: bool = False,
-    start: _Count = 0,
-    after: _Count | None = None,
+    start: Count = 0,
+    after: Count | None = None,
 ) -> Response:
     with site.database.read() as session:
         if decided:
-            found = disputes.decided_ones(session, question, start, _PAGE + 1)
+            found = disputes.decided_ones(session, question, start, PAGE_SIZE + 1)
         else:
-            found = disputes.open_ones(session, question, after, _PAGE + 1)
+            found = disputes.open_ones(session, question, after, PAGE_SIZE + 1)
         tally = progress.tally(session, question)
     return render(
         request,
         "annotation/disputes.html",
         question=question,
-        disputes=found[:_PAGE],
-        has_more=len(found) > _PAGE,
+        disputes=found[:PAGE_SIZE],
+        has_more=len(found) > PAGE_SIZE,
         start=start,
         decided=decided,
         tally=tally,
@@ -65,9 +62,7 @@ def decide(
         except StaleAnswerError as error:
             problem = str(error)
         [(document, _, decision)] = disputes.at(session, question, [position])
-        tally = progress.tally(session, question)
+        shows_count = "/disputes" in request.headers.get("hx-current-url", "")
+        tally = progress.tally(session, question) if shows_count else None
     context = {"document": document, "decision": decision, "problem": problem, "tally": tally}
-    counts = "/disputes" in request.headers.get("hx-current-url", "")
-    return render(
-        request, "annotation/parts/decision_saved.html", question=question, counts=counts, **context
-    )
+    return render(request, "annotation/parts/decision_saved.html", question=question, **context)

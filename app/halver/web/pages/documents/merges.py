@@ -2,18 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
 from halver.documents import merges
 from halver.store.sources import Merge, MergeState
-from halver.web.pages.dependencies import LeadQuestion, RowId
+from halver.web.pages.dependencies import PAGE_SIZE, Count, LeadQuestion, RowId
 from halver.web.rendering import redirect, render
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/questions/{question_id}/merges")
-
-_PAGE = 20
-_Count = Annotated[int, Query(ge=0, lt=2**31)]
 
 
 @router.get("")
@@ -22,14 +19,14 @@ def review(
     site: ThisSite,
     question: LeadQuestion,
     state: MergeState = MergeState.OFFERED,
-    start: _Count = 0,
-    lost: _Count = 0,
+    start: Count = 0,
+    lost: Count = 0,
 ) -> Response:
     with site.database.read() as session:
         found = merges.by_state(session, question.project)
         # From a position on, since rows leave the list as the lead works through it.
         rest = [merge for merge in found[state] if merge.position >= start]
-        views = merges.views(session, question.project, rest[:_PAGE])
+        views = merges.views(session, question.project, rest[:PAGE_SIZE])
         likely = merges.likely(session, question.project, found[MergeState.OFFERED])
     return render(
         request,
@@ -40,7 +37,7 @@ def review(
         likely=len(likely),
         views=views,
         start=start,
-        has_more=len(rest) > _PAGE,
+        has_more=len(rest) > PAGE_SIZE,
         lost=lost,
     )
 
