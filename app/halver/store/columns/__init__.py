@@ -1,0 +1,1 @@
+"""The uploaded columns as arrays, which filters, sorting, groups and hints share."""

@@ -1,0 +1,86 @@
+"""One column of a table: its distinct cells, and for each row which of them it holds."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from halver import exact_json
+from halver.store.columns.dates import Days, days_of
+
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.ASCII)
+
+Codes = NDArray[np.int32]
+Numbers = NDArray[np.float64]
+
+
+def plain(cell: object) -> str:
+    """A cell as filters and sorting compare it."""
+    if cell is None:
+        return ""
+    text = cell if isinstance(cell, str) else exact_json.dumps_unescaped(cell)
+    return text.strip().casefold()
+
+
+class ColumnValues:
+    """Row `n` holds `cells[codes[n]]`. Work is done once for each cell, not for each row."""
+
+    def __init__(self, cells: Sequence[Any], codes: Codes) -> None:
+        self.cells, self.codes = cells, codes
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.cells, self.codes))
+
+    @classmethod
+    def of_some(cls, cells: Mapping[int, str], size: int) -> Self:
+        """From the few rows that have a cell, by position."""
+        distinct = {"": 0}
+        codes = np.zeros(size, np.int32)
+        codes[list(cells)] = [distinct.setdefault(cell, len(distinct)) for cell in cells.values()]
+        return cls(list(distinct), codes)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return list(map(plain, self.cells))
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """NaN for each cell that is no number."""
+        return np.array([float(t) if NUMBER.fullmatch(t) else np.nan for t in self.texts])
+
+    @cached_property
+    def days(self) -> Days:
+        """NaT for each cell that is no date."""
+        return days_of(self.texts)
+
+    @cached_property
+    def is_filled(self) -> NDArray[np.bool_]:
+        return np.fromiter(map(bool, self.texts), bool, len(self.texts))
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        return self._are_most(~np.isnat(self.days))
+
+    @cached_property
+    def ranks(self) -> Numbers:
+        """What each cell sorts by. NaN comes last: an empty cell, or a word among numbers."""
+        if self.holds_dates:
+            return np.where(np.isnat(self.days), np.nan, self.days.astype(np.float64))
+        if self._are_most(~np.isnan(self.numbers)):
+            return self.numbers
+        places = {text: place for place, text in enumerate(sorted(set(self.texts)))}
+        return np.where(self.is_filled, [places[text] for text in self.texts], np.nan)
+
+    def _are_most(self, flags: NDArray[np.bool_]) -> bool:
+        """Of the rows that have a cell."""
+        return bool(2 * flags[self.codes].sum() > self.is_filled[self.codes].sum())
+
+
+def cell_in(cells: Mapping[str, Any], column: str) -> Any:
+    """One of a project's files may have `Year`, and another `year`."""
+    if column in cells:
+        return cells[column]
+    return next((cells[name] for name in cells if name.casefold() == column.casefold()), None)
