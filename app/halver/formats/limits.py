@@ -14,6 +14,7 @@ MAX_LINE_CHARS = 64_000_000
 MAX_COLUMNS = 20_000
 MAX_NESTING = 100
 MAX_PACKING_LAYERS = 3
+MAX_PDF_PAGES = 5_000
 
 
 def check_size(size: int, *, unpacked: bool) -> None:

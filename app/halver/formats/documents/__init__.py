@@ -1,0 +1,1 @@
+"""Files that are a document each: PDF, Word, e-mail, web pages and text."""
