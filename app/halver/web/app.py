@@ -1,6 +1,7 @@
 """Puts the web application together."""
 
 import importlib
+import mimetypes
 import pkgutil
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -19,6 +20,14 @@ from halver.web.site import Site
 from halver.workspace import Workspace
 
 _LARGEST_BODY = 1 << 20  # uploads and `predict` raise it for their own routes
+# Windows' registry often says otherwise, and with `nosniff` a browser then refuses the file.
+_STATIC_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
 
 
 def create_app(workspace: Workspace, public_url: str) -> FastAPI:
@@ -34,6 +43,8 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_LARGEST_BODY)
     app.add_middleware(Guard, site=site)
     errors.install(app)
+    for ending, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     app.mount("/static", StaticFiles(directory=STATIC))
 
     app.get("/healthz", tags=["Health"])(health)

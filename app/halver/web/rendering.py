@@ -16,11 +16,23 @@ from halver.learning.strategies import STRATEGIES
 from halver.resources import TEMPLATES
 from halver.results.export.exporting import Export
 from halver.results.report import written_figures
+from halver.store.classes import YES, Classes
 from halver.store.filters import TESTS
 from halver.web import excerpts, markdown, stale_forms
 from halver.web.site import site_of
 
 _NUMBER_KEYS = 9
+_TONES = 10
+
+
+def tone(classes: Classes, value: str | None) -> str:
+    """The CSS class of a class's colour. It follows the value, so it outlasts other classes."""
+    if value not in classes.names:
+        return ""
+    if classes.are_two:
+        return "yes" if value == YES else "no"
+    return f"tone-{int(value) % _TONES}"
+
 
 _templates = Environment(
     loader=FileSystemLoader(TEMPLATES),
@@ -41,6 +53,7 @@ _templates.filters |= {
     "highlight": excerpts.highlight,
     "with_pulls": excerpts.with_pulls,
     "title_and_body": excerpts.title_and_body,
+    "tone": tone,
     "number": "{:,}".format,
     "counted": written_figures.counted,
     "moment": "{:%Y-%m-%d %H:%M} UTC".format,
