@@ -1,67 +1,73 @@
-"""A row as a publication, whichever database it came from."""
+"""A row as a reference, whichever database it came from."""
 
-import html
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
-from halver.formats.table import Cell, cell_text, is_blank
-from halver.formats.vocabulary import key
+from halver.formats.table import Cell, cell_text, is_blank, storable
+from halver.formats.vocabulary import key, says_no_abstract
 
 # What databases and reference managers call each field, the surest name first.
 _NAMES = {
     "title": "title articletitle documenttitle primarytitle titleprimary itemtitle ti t1 titel "
-    "titre título",
-    "abstract": "abstract abstractnote ab n2",
+    "titre título displayname",
+    "abstract": "abstract abstractnote abstracttext ab n2",
     "authors": "authors author authornames authorfullnames firstauthors authors,primary au a1 "
-    "autoren auteurs autores",
-    "year": "year publicationyear pubyear yearpublished py y1 jahr année año publicationdate "
-    "dateofpublication pubdate",
-    "doi": "doi itemdoi digitalobjectidentifier do di doilink doiurl",
-    "pmid": "pmid pubmedid medlinepmid",
-    "journal": "journal journalname journal/book sourcetitle publicationtitle secondarytitle "
-    "periodicalfull jt so",
-    "volume": "volume",
-    "issue": "issue",
-    "pages": "pages startpage pagestart",
-    "last_page": "endpage pageend",
-    "keywords": "keywords authorkeywords",
+    "autoren auteurs autores authorships authorshipsauthordisplayname authorstring contributors",
+    "year": "year publicationyear pubyear publishedyear yearpublished py y1 jahr année año "
+    "publicationdate dateofpublication pubdate issueddateparts",
+    "doi": "doi itemdoi digitalobjectidentifier do di doilink doiurl externalidsdoi",
+    "pmid": "pmid pubmedid medlinepmid idspmid externalidspubmed",
+    "journal": "journal journalname journaltitle journal/book sourcetitle publicationtitle "
+    "secondarytitle periodicalfull containertitle primarylocationsourcedisplayname pubtitle jt so",
+    "volume": "volume journalvolume bibliovolume",
+    "issue": "issue journalissue biblioissue",
+    "first_page": "pages pagination startpage pagestart firstpage bibliofirstpage journalpages",
+    "last_page": "endpage pageend lastpage bibliolastpage",
+    "keywords": "keywords authorkeywords keywordsdisplayname indexkeywords meshterms",
     "url": "url link",
     "citation": "citation source",
 }
 # Tags mean other things in each format: IS is PubMed's ISSN, and SO its whole citation line.
 # So these count only beside the tag that starts a record of RIS, PubMed or Web of Science.
 _TAGS = {
-    "TY": {"journal": "T2 JF JO JA", "volume": "VL", "issue": "IS", "pages": "SP"}
+    "TY": {"journal": "T2 JF JO JA J2", "volume": "VL", "issue": "IS", "first_page": "SP"}
     | {"last_page": "EP", "keywords": "KW", "url": "UR"},
-    "PMID": {"journal": "JT TA", "volume": "VI", "issue": "IP", "pages": "PG", "keywords": "OT MH"},
-    "PT": {"journal": "SO", "volume": "VL", "issue": "IS", "pages": "BP AR", "last_page": "EP"}
-    | {"keywords": "DE ID", "pmid": "PM"},
+    "PMID": {"journal": "JT TA", "volume": "VI", "issue": "IP", "first_page": "PG"}
+    | {"keywords": "OT MH"},
+    "PT": {"journal": "SO", "volume": "VL", "issue": "IS", "first_page": "BP AR"}
+    | {"last_page": "EP", "keywords": "DE ID", "pmid": "PM"},
 }
 # The CSV files of PubMed and Embase have these fields only in a line such as
 # "Field Notes. 2021 Feb;63(2):100-9. doi: …" or "Field Notes (2021) 63:2 (100-109). Date …".
 _CITATION_LINES = [
     re.compile(
         r"(?P<journal>.{1,300}?)\. (?P<year>\d{4})[\w -]{0,20};(?P<volume>[^(:.]{0,30})"
-        r"(\((?P<issue>.{1,30}?)\))?(:(?P<pages>[^.]{1,40}))?\."
+        r"(\((?P<issue>.{1,30}?)\))?(:(?P<first_page>[^.]{1,40}))?\."
     ),
     re.compile(
         r"(?P<journal>.{1,300}?) \((?P<year>\d{4})\)( (?P<volume>\w{1,9})(:(?P<issue>[\w-]+))?)?"
-        r"[^(]{0,60}?( \((?P<pages>[\w-]+)\))?\. Date of Publication"
+        r"[^(]{0,60}?( \((?P<first_page>[\w-]+)\))?\. Date of Publication"
     ),
 ]
 _DOI = re.compile(r"\b10\.\d{4,9}(?:\.\d+)*/\S+")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_PAGE_RANGE = re.compile(r"([A-Za-z]*\d+) ?[-–] ?([A-Za-z]*\d+)")
+_PAGE_RANGE = re.compile(r"([A-Za-z]*\d+) ?[-–]+ ?([A-Za-z]*\d+)")
 _ENDS_IN_INITIALS = re.compile(r"\S ([A-Z][.-]{0,2}){1,5}( Jr\.?)?$")
-_MARKUP = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|inf|scp|italic|bold)>", re.IGNORECASE)
+_PMID = re.compile(
+    r"(?:PMID:? *|MEDLINE:|https?://\S*(?:pubmed\.ncbi\.nlm\.nih\.gov|/pubmed)/)?"
+    r"([1-9][0-9]{0,8})(?:\.0|/)?"
+)
+_PMID_TAGS = {"Scopus": "C2", "Embase": "C5"}
+_FROM_PUBMED = re.compile("pubmed|medline|nlm", re.IGNORECASE)
+# Screening tools keep decisions among the keywords, where annotators must not see them.
+DECISION_KEYWORD = re.compile(r"Halver[ :]|ASReview_|RAYYAN-")
 
 
 @dataclass(frozen=True)
-class Publication:
+class Reference:
     """A field that the row lacks is empty."""
 
     title: str
@@ -71,8 +77,7 @@ class Publication:
     journal: str
     volume: str
     issue: str
-    pages: str
-    """The first page, if there is a last one."""
+    first_page: str
     last_page: str
     doi: str
     pmid: str
@@ -81,65 +86,71 @@ class Publication:
     columns: Mapping[str, str]
     """The column that each field was taken from."""
 
+    @property
+    def pages(self) -> str:
+        return "–".join(dict.fromkeys(filter(None, [self.first_page, self.last_page])))
 
-@dataclass(frozen=True)
-class Reference:
-    """Spelled for comparing, not for showing. A part that the row lacks is empty."""
+    @property
+    def doi_link(self) -> str:
+        return self.doi and f"https://doi.org/{quote(storable(self.doi))}"
 
-    doi: str
-    title: str
-    year: str
+    @property
+    def pmid_link(self) -> str:
+        return self.pmid and f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/"
 
 
-def publication_of(cells: Mapping[str, Cell]) -> Publication:
-    """Goes by the row's filled cells, since each of a project's files has its own columns."""
-    columns = reference_columns(c for c, cell in cells.items() if not is_blank(cell_text(cell)))
+def reference_of(cells: Mapping[str, Cell]) -> Reference | None:
+    """None for a row of any other table, and for one with neither a title nor a DOI."""
+    if not (holds_references(cells) or "doi" in reference_columns(cells)):
+        return None
+    found = fields_of(cells)
+    return found if found.title or found.doi else None
+
+
+def fields_of(cells: Mapping[str, Cell]) -> Reference:
+    """What any row has of a reference. Of two columns for a field, a filled one counts."""
+    columns = {}
+    for field, candidates in _candidates(tuple(cells)).items():
+        if column := next((c for c in candidates if not is_blank(_text(cells[c]))), None):
+            columns[field] = column
     values = {field: cells[column] for field, column in columns.items()}
     text = _citation_fields(cell_text(values.get("citation")))
-    text |= {field: cell_text(value) for field, value in values.items()}
+    text |= {field: _text(value) for field, value in values.items()}
     # Without a journal, "issue" or "volume" is likely about something else.
-    journal, volume, issue, pages, last_page = (
+    journal, volume, issue, first_page, last_page = (
         text.get(field, "") if "journal" in text else ""
-        for field in ("journal", "volume", "issue", "pages", "last_page")
+        for field in ("journal", "volume", "issue", "first_page", "last_page")
     )
     if not last_page:
-        pages, last_page = _page_range(pages)
-    return Publication(
+        first_page, last_page = _page_range(first_page)
+    abstract = text.get("abstract", "")
+    return Reference(
         title=text.get("title", ""),
-        abstract=text.get("abstract", ""),
+        abstract="" if says_no_abstract(abstract) else abstract,
         authors=_authors(values.get("authors")),
         year=year_in(text.get("year", "")),
         journal=journal,
         volume=volume,
         issue=issue,
-        pages=pages,
+        first_page=first_page,
         last_page=last_page,
         doi=doi_in(text.get("doi", "")),
-        pmid=text.get("pmid", ""),
-        keywords=_items(values.get("keywords")),
+        pmid=_pmid(text.get("pmid", ""), text.get("url", ""), cells),
+        keywords=[k for k in _items(values.get("keywords")) if not DECISION_KEYWORD.match(k)],
         url=text.get("url", ""),
         columns=columns,
     )
 
 
-def reference_of(cells: Mapping[str, Cell]) -> Reference | None:
-    """None unless the row has a DOI, or a title in a table with a column for a DOI or a year."""
-    found = publication_of(cells)
-    title = _plain(found.title)
-    if found.doi or (title and reference_columns(cells).keys() & {"doi", "year"}):
-        return Reference(found.doi.lower(), title, found.year)
-    return None
-
-
 def holds_references(columns: Iterable[str]) -> bool:
     """A title and a year are not enough: reviews of films have them too."""
-    fields = reference_columns(columns).keys()
-    return "title" in fields and bool(fields & {"doi", "abstract", "journal"})
+    fields = _candidates(tuple(columns)).keys()
+    return "title" in fields and bool(fields & {"doi", "pmid", "abstract", "journal"})
 
 
 def reference_columns(columns: Iterable[str]) -> Mapping[str, str]:
     """The column that holds each field, such as `{"year": "Publication Year"}`."""
-    return _reference_columns(tuple(columns))
+    return {field: found[0] for field, found in _candidates(tuple(columns)).items()}
 
 
 def doi_in(text: str) -> str:
@@ -154,15 +165,17 @@ def year_in(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _reference_columns(columns: tuple[str, ...]) -> Mapping[str, str]:
+def _candidates(columns: tuple[str, ...]) -> Mapping[str, list[str]]:
     by_key = {key(column): column for column in reversed(columns)}
     tags = next((tags for start, tags in _TAGS.items() if start in columns), {})
+    if "PMID" in columns and "TY" not in columns:
+        by_key.pop("so", None)
     found = {
         field: [tag for tag in tags.get(field, "").split() if tag in columns]
         + [by_key[name] for name in names.split() if name in by_key]
         for field, names in _NAMES.items()
     }
-    return {field: candidates[0] for field, candidates in found.items() if candidates}
+    return {field: candidates for field, candidates in found.items() if candidates}
 
 
 def _citation_fields(line: str) -> dict[str, str]:
@@ -181,23 +194,42 @@ def _page_range(pages: str) -> tuple[str, str]:
     return first, first[: -len(last)] + last if last.isdigit() else last
 
 
+def _pmid(given: str, url: str, cells: Mapping[str, Cell]) -> str:
+    """RIS has no tag for it. An accession number is one only where PubMed is named beside it."""
+    places = [given, *(link for link in url.split() if "://" in link)]
+    if "TY" in cells:
+        database = " ".join(cell_text(cells.get(tag)) for tag in ("DB", "DP"))
+        number = cell_text(cells.get("AN"))
+        if _FROM_PUBMED.search(f"{database} {number}"):
+            places.append(number)
+        # Where Scopus and Embase put it.
+        places += [cell_text(cells.get(t)) for n, t in _PMID_TAGS.items() if n in database]
+    return next((found[1] for place in places if (found := _PMID.fullmatch(place.strip()))), "")
+
+
 def _authors(cell: Cell) -> list[str]:
     """Commas part "Li B, Roy C", but not "Li, B."."""
     names = _items(cell)
-    parts = names[0].split(", ") if len(names) == 1 else []
-    return parts if parts and all(map(_ENDS_IN_INITIALS.search, parts[:2])) else names
+    if len(names) != 1:
+        return names
+    parts = names[0].split(", ")
+    if all(map(_ENDS_IN_INITIALS.search, parts[:2])):
+        return parts
+    parts = names[0].split(" and ")
+    return parts if all("," in part for part in parts) else names
 
 
 def _items(cell: Cell) -> list[str]:
-    items = map(cell_text, cell) if isinstance(cell, list) else re.split("[;\n]", cell_text(cell))
+    items = map(_text, cell) if isinstance(cell, list) else re.split("[;\n]", _text(cell))
     return [item.strip() for item in items if not is_blank(item)]
 
 
-def _plain(title: str) -> str:
-    """Lower-case words without accents, markup or punctuation, in which databases differ."""
-    letters = unicodedata.normalize("NFKD", _MARKUP.sub("", html.unescape(title)).casefold())
-    # Only Latin accents: in other scripts, marks tell words apart.
-    bare = re.sub("[\u0300-\u036f]", "", letters)
-    return " ".join(
-        "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split()
-    )
+def _text(cell: Cell) -> str:
+    """The databases that answer in JSON wrap a title in a list, and a name in an object."""
+    if isinstance(cell, list):
+        return "; ".join(map(_text, cell))
+    if isinstance(cell, dict):
+        named = (cell.get(name) for name in ("author", "display_name", "name", "literal"))
+        parts = (_text(cell[part]) for part in ("family", "given") if cell.get(part))
+        return _text(next(filter(None, named), None)) or ", ".join(parts)
+    return cell_text(cell)

@@ -28,6 +28,7 @@ IDS = _names("""
 
 TITLES = _names("""
     title ti headline heading subject subjectline articletitle documenttitle primarytitle
+    titleprimary itemtitle
     titel betreff überschrift titre objet título titulo asunto assunto titolo oggetto onderwerp
     tytuł заголовок название тема 标题 標題 题目 题名 主题 タイトル 件名 제목 العنوان
 """)
@@ -64,3 +65,18 @@ def is_known(name: str) -> bool:
 
 
 _KNOWN = IDS | TITLES | BODIES | LIKELY_BODIES
+
+_NO_ABSTRACT = re.compile(
+    r"\W*(n\W?a|nan|null|none|not available|无|暂无摘要"
+    r"|(no|without|kein|keine|sin|sem|pas de) (abstract|summary|zusammenfassung|résumé|resum\w+)"
+    r"( (is |was )?(available|provided|found|given|vorhanden|verfügbar|dispon\w+))?"
+    r"( for this \w+)?"
+    r"|(an )?(abstract|résumé|resum\w+) (is )?(not |non |no |un)(available|provided|dispon\w+)"
+    r"|(this \w+ (has no|does not have an)|there is no) abstract( for this \w+)?)?\W*",
+    re.IGNORECASE,
+)
+
+
+def says_no_abstract(text: str) -> bool:
+    """Whether this is what databases write for a missing one: "[No abstract available]"."""
+    return len(text) < 100 and bool(_NO_ABSTRACT.fullmatch(text))

@@ -1,6 +1,8 @@
 """Finds the references that a project has from another database already."""
 
+import html
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
@@ -64,7 +66,7 @@ def _records(session: Session, project: Project) -> Iterator[_Record]:
     query = query.where(Document.text != "").order_by(Document.position)
     for position, cells in session.execute(query.execution_options(yield_per=500)):
         if reference := reference_of(cells):
-            yield _Record(position, reference.doi, reference.title, reference.year)
+            yield _Record(position, reference.doi.lower(), plain(reference.title), reference.year)
 
 
 class _Index:
@@ -114,3 +116,13 @@ def _are_close(one: str, other: str, least: float) -> bool:
         return False
     matcher = SequenceMatcher(None, one[:400], other[:400], autojunk=False)
     return matcher.quick_ratio() >= least and matcher.ratio() >= least
+
+
+def plain(title: str) -> str:
+    """Lower-case words without accents, markup or punctuation, in which databases differ."""
+    bare = re.sub(r"</?\w+>", "", html.unescape(title)).casefold()
+    # Only Latin accents: in other scripts, marks tell words apart.
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", bare))
+    return " ".join(
+        "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare).split()
+    )

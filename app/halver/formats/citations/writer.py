@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, takewhile
 
 from halver.formats.citations import notes
-from halver.formats.references import Publication, publication_of
+from halver.formats.references import Reference, fields_of
 from halver.formats.table import Cell, ExportTable, cell_text, is_blank, storable
 from halver.formats.vocabulary import EXPORT_ID
 
@@ -19,7 +19,7 @@ _FIELD_TAGS = {
     "journal": "T2",
     "volume": "VL",
     "issue": "IS",
-    "pages": "SP",
+    "first_page": "SP",
     "last_page": "EP",
     "pmid": "AN",
     "keywords": "KW",
@@ -43,7 +43,7 @@ def _tagged(
     cells: dict[str, Cell], uploaded: list[str], table: ExportTable
 ) -> Iterator[tuple[str, str]]:
     filled = {c: text for c in uploaded if not is_blank(text := cell_text(cells[c]))}
-    record = _with_text(publication_of({c: cells[c] for c in filled}), filled, table.text_columns)
+    record = _with_text(fields_of({c: cells[c] for c in filled}), filled, table.text_columns)
     kind = " ".join(storable(filled.pop("TY", "")).split())
     # Other formats use the same tags for other things, so only a row from RIS keeps its own.
     own = [column for column in filled if kind and _KEPT_TAG.fullmatch(column)]
@@ -69,9 +69,7 @@ def _tagged(
         yield notes.NOTE_TAG, notes.columns_note({column: cells[column] for column in rest})
 
 
-def _with_text(
-    record: Publication, filled: dict[str, str], text_columns: Sequence[str]
-) -> Publication:
+def _with_text(record: Reference, filled: dict[str, str], text_columns: Sequence[str]) -> Reference:
     """In a table of other texts than papers, the text stands in for the abstract and title."""
     fields = record.columns if record.journal else ("title", "abstract", "authors", "doi")
     named = {record.columns.get(field) for field in fields}
