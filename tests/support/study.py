@@ -73,7 +73,7 @@ class Study:
     def next(self, user=None):
         return self.task(user).document.position
 
-    def answer(self, position, value, user=None, seen=None, note=None):
+    def answer(self, position, value, user=None, seen=None, note=None, reason=None):
         """`value` is a class's value, true or false, or a `Kind` such as a skip."""
         question = self.question
         if isinstance(value, bool):
@@ -84,13 +84,15 @@ class Study:
                 session,
                 question,
                 user or self.lead,
-                answers.Given(position, kind, value, seen, note),
+                answers.Given(position, kind, value, seen, note, reason),
             )
 
-    def decide(self, position, value, lead=None, seen=None):
+    def decide(self, position, value, lead=None, seen=None, reason=None):
         question = self.question
         with self.database.write() as session:
-            return decisions.decide(session, question, lead or self.lead, position, value, seen)
+            return decisions.decide(
+                session, question, lead or self.lead, position, value, seen, reason
+            )
 
     def undo(self, user=None, answer_id=None):
         """Gives the position of what was taken back."""

@@ -49,6 +49,7 @@ NEEDS = {
         GET A/sources, GET A/columns, PUT A/columns, GET A/export, GET A/answers, GET A/archive,
         GET A/merges, POST A/merges, PUT A/merges/{id:path},
         POST A/questions, PATCH AQ, PUT AQ/filter, GET AQ/predictions, POST AQ/predict,
+        PATCH AQ/reasons,
         GET AQ/model, GET AQ/targets, PATCH AQ/targets,
         GET AQ/audit-plan, GET AQ/audits, POST AQ/audits, GET AQ/audits/{number}/export,
         POST AQ/audits/{number}/finish, DELETE AQ/audits/{number},

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from halver import typed_text
 from halver.accounts import access
-from halver.annotation import decisions, labels, reservations
-from halver.errors import ConflictError, NotFoundError, UserError
+from halver.annotation import decisions, labels, reasons, reservations
+from halver.errors import ConflictError, UserError
 from halver.store import direct
 from halver.store.answers import Answer, Kind, Origin, Vote
 from halver.store.base import now
@@ -38,6 +38,8 @@ class Given(NamedTuple):
     was drawn, or 0. So a forgotten tab never overwrites a newer one."""
     note: str | None = None
     """None keeps the standing one."""
+    reason: str | None = None
+    """For a no. None keeps that of a standing no, and an empty text takes it away."""
 
 
 def give(session: Session, question: Question, user: User, given: Given) -> None:
@@ -46,11 +48,8 @@ def give(session: Session, question: Question, user: User, given: Given) -> None
 
 def store(session: Session, question: Question, user: User, given: Given, revision: int) -> None:
     """Add an answer to the log of a locked question, unless it only repeats the standing one."""
-    position, kind, value, seen, note = given
-    if kind is Kind.LABEL and value not in question.classes.names:
-        raise UserError("The answer must be one of the question's classes.")
-    if not 0 <= position < question.project.document_count:
-        raise NotFoundError("There is no such document.")
+    position, kind, value, seen, note, reason = given
+    labels.check(question, position, kind, value)
     mine = {"question_id": question.id, "position": position, "user_id": user.id}
     vote, role = session.scalar(_VOTE, mine), access.role_in(session, user, question.project)
     earlier = vote.answer if vote else None
@@ -59,14 +58,18 @@ def store(session: Session, question: Question, user: User, given: Given, revisi
 
     kept_note = earlier.note if earlier else ""
     new_note = kept_note if note is None else typed_text.free_text(note, "A note", LONGEST_NOTE)
-    if earlier and (earlier.kind, earlier.value) == (kind, value):
-        if note is None and decision and value:  # back to their answer from before the decision
-            decisions.decide(session, question, user, position, value)
-        if new_note == kept_note:
-            return
-        role = earlier.role  # a new note is no new opinion
+    same = earlier if earlier and (earlier.kind, earlier.value) == (kind, value) else None
+    is_kept = same and reason in (None, same.reason)
+    new_reason = same.reason if same and is_kept else reasons.checked(question, value, reason)
     latest = max(earlier.id if earlier else 0, decision.id if decision else 0)
-    if latest and seen is not None and seen < latest:
+    is_stale = seen is not None and seen < latest
+    if decision and value:  # a lead's own decision would otherwise hide what they now say
+        is_back = same and note is None
+        if is_back or (reason and decision.value == value and not is_stale):
+            decisions.store(session, question, user, position, value, reason, revision)
+    if same and (new_note, new_reason) == (same.note, same.reason):
+        return
+    if is_stale:
         raise StaleAnswerError(
             "You had already answered that document, perhaps in another tab, and that answer "
             "stands. You can still change it."
@@ -78,8 +81,9 @@ def store(session: Session, question: Question, user: User, given: Given, revisi
         session,
         _ADD_ANSWER,
         **row,
-        role=role,
+        role=same.role if same else role,  # a new note or reason is no new opinion
         note=new_note,
+        reason=new_reason,
         origin=source.origin if source else Origin.SEARCHED,
         picked_at=source.picked_at if source else None,
         replaces=earlier.id if earlier else None,

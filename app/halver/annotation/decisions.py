@@ -6,10 +6,9 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from halver.annotation import labels
-from halver.errors import NotFoundError, UserError
+from halver.annotation import labels, reasons
 from halver.store import direct
-from halver.store.answers import Answer, Kind, LabelRow, Origin
+from halver.store.answers import Answer, Kind, LabelRow, Origin, Vote
 from halver.store.people import User
 from halver.store.projects import Question, Role
 
@@ -20,14 +19,21 @@ class Decision(NamedTuple):
     user_id: int | None
     """None where a corrected file was imported by the command."""
     user_name: str | None
+    reason: str | None
 
 
 _STANDING = (
-    select(LabelRow.position, Answer.id, Answer.value, Answer.user_id, User.name)
+    select(LabelRow.position, Answer.id, Answer.value, Answer.user_id, User.name, Answer.reason)
     .join_from(LabelRow, Answer, Answer.id == LabelRow.decision_id)
     .outerjoin(User)
     .where(LabelRow.question_id == bindparam("question"))
     .where(LabelRow.position.in_(bindparam("positions", expanding=True)))
+)
+_REASONED = (
+    select(Vote.answer_id)
+    .filter_by(question_id=bindparam("question"), position=bindparam("at"))
+    .join(Vote.answer)
+    .where(Answer.reason.is_not(None))
 )
 
 
@@ -50,20 +56,38 @@ def decide(
     position: int,
     value: str,
     seen: int | None = None,
+    reason: str | None = None,
 ) -> bool:
-    """False, and nothing changes, if another decision has come since the one with the id `seen`."""
-    revision = labels.lock(session, question)
-    if value not in question.classes.names:
-        raise UserError("The decision must be one of the question's classes.")
-    if not 0 <= position < question.project.document_count:
-        raise NotFoundError("There is no such document.")
+    return store(
+        session, question, lead, position, value, reason, labels.lock(session, question), seen
+    )
+
+
+def store(
+    session: Session,
+    question: Question,
+    lead: User,
+    position: int,
+    value: str,
+    reason: str | None,
+    revision: int,
+    seen: int | None = None,
+) -> bool:
+    """Decide in a locked question. Without a reason, those that people gave still count.
+
+    False, and nothing changes, if another decision has come since the one with the id `seen`.
+    """
+    labels.check(question, position, Kind.DECISION, value)
     if earlier := standing(session, question, [position]).get(position):
-        if earlier.value == value:
+        if earlier.value == value and reason in (None, earlier.reason):
             return True
         if seen not in (None, earlier.id):
             return False
+    if reason or not direct.run(session, _REASONED, question=question.id, at=position).first():
+        reason = reasons.checked(question, value, reason)
     decision = Answer(question_id=question.id, position=position, user_id=lead.id, value=value)
     decision.kind, decision.origin, decision.role = Kind.DECISION, Origin.SECOND_OPINION, Role.LEAD
+    decision.reason = reason or None
     session.add(decision)
     labels.settle(session, question, revision, [position])
     return True

@@ -1,7 +1,7 @@
 """What the answers on a document come to."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 
@@ -10,14 +10,15 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.attributes import set_committed_value
 
 from halver.annotation.resolution import LoggedAnswer, Resolution, resolve
+from halver.errors import NotFoundError, UserError
 from halver.store import direct
-from halver.store.answers import Answer, LabelRow, LabelState, Origin, Vote
+from halver.store.answers import Answer, Kind, LabelRow, LabelState, Origin, Vote
 from halver.store.projects import Question
 
 ANSWERED = select(LabelRow.state).where(
     LabelRow.question_id == bindparam("question"), LabelRow.state != LabelState.OPEN
 )
-_READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap")
+_READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap", "reasons")
 _RAISE_REVISION = (
     update(Question)
     .where(Question.id == bindparam("question"))
@@ -54,6 +55,14 @@ def lock(session: Session, question: Question) -> int:
     for name, value in zip(_READ_AT_LOCK, settings, strict=True):
         set_committed_value(question, name, value)
     return int(revision)
+
+
+def check(question: Question, position: int, kind: Kind, value: str | None) -> None:
+    """Refuses an answer or a decision that names no class or no document."""
+    if kind in (Kind.LABEL, Kind.DECISION) and value not in question.classes.names:
+        raise UserError("The answer must be one of the question's classes.")
+    if not 0 <= position < question.project.document_count:
+        raise NotFoundError("There is no such document.")
 
 
 def settle(session: Session, question: Question, revision: int, positions: Sequence[int]) -> None:
@@ -97,7 +106,7 @@ def _overlap_draw(position: int) -> float:
 
 
 def shared_with_copies(
-    session: Session, question: Question, copies: dict[int, int]
+    session: Session, question: Question, copies: Mapping[int, int]
 ) -> dict[int, str]:
     """Every settled row's value. A row without an answer of its own takes that of its copies."""
     query = select(LabelRow.position, LabelRow.state, LabelRow.value).filter_by(

@@ -18,7 +18,7 @@ from halver.store.base import Base
 
 Row = dict[str, Any]
 
-_NAMES = ("columns", "class_names")
+_NAMES = ("columns", "class_names", "reasons", "words_for", "words_against")
 
 
 def require(holds: bool, fault: str) -> None:

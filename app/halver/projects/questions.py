@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver import typed_text
-from halver.annotation import labels
+from halver.annotation import highlights, labels, reasons
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.formats.labels import yes_or_no
 from halver.formats.vocabulary import EXPORT_ID
@@ -47,6 +47,11 @@ class QuestionSettings(BaseModel):
     classes: list[str] | None = Field(
         default=None, description="Their names. Of two, the first is 1."
     )
+    reasons: list[str] | None = Field(
+        default=None, description="For answering no. One that leaves the list stays on its answers."
+    )
+    words_for: list[str] | None = Field(default=None, description="Highlighted as for a yes.")
+    words_against: list[str] | None = Field(default=None, description="Highlighted as against.")
     goal: str | None = Field(default=None, description=f"One of {', '.join(GOALS)}.")
     strategy: str | None = Field(default=None, description=f"One of {', '.join(STRATEGIES)}.")
     answers_needed: int | None = Field(
@@ -100,6 +105,13 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     ]:
         if (text := getattr(settings, field)) is not None:
             setattr(question, field, typed_text.free_text(text, what, limit))
+    for field, cleaned in [
+        ("reasons", reasons.cleaned),
+        ("words_for", highlights.cleaned),
+        ("words_against", highlights.cleaned),
+    ]:
+        if (typed := getattr(settings, field)) is not None:
+            setattr(question, field, cleaned(typed))
     if settings.goal not in (None, question.goal):
         question.goal = _one_of(settings.goal, list(GOALS), "goal")
         question.strategy = GOALS[question.goal].default_strategy

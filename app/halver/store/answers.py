@@ -60,6 +60,8 @@ class Answer(Base):
     replaces: Mapped[int | None]
     """The same person's answer that this one corrects or undoes."""
     note: Mapped[str] = mapped_column(default="")
+    reason: Mapped[str | None]
+    """Why the answer is no. It follows a renaming, and stays when it leaves the question's list."""
     seconds: Mapped[float | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 

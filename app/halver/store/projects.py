@@ -64,6 +64,11 @@ class Question(Base):
     """One for each name. None where the classes are numbered by their order."""
     next_class_value: Mapped[int | None]
     """So that a removed class's value is not given to another."""
+    reasons: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
+    """For answering no. Where people give different ones, the earlier in this list counts."""
+    words_for: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
+    words_against: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
+    """Like `words_for`, highlighted on the label page."""
     strategy: Mapped[str]
     goal: Mapped[str]
     answers_needed: Mapped[int] = mapped_column(default=1)

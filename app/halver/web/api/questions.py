@@ -7,7 +7,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from halver.accounts import access
-from halver.annotation import answers
+from halver.annotation import answers, reasons
 from halver.annotation.answers import Given
 from halver.assignment import tasks
 from halver.assignment.tasks import NoTask
@@ -59,6 +59,7 @@ class GivenLabel(BaseModel):
 
     label: str = Field(description="`1` or `0`; with more than two classes, a class's name.")
     note: str | None = None
+    reason: str | None = Field(default=None, description="With `0`: one of the question's reasons.")
 
 
 @router.get("")
@@ -86,6 +87,14 @@ def change_question(
     questions.read_hints_ahead(site.database, asked.project, changes.hint_column)
     with site.database.write() as session:
         questions.configure(session, question := session.get_one(Question, asked.id), changes)
+    return KeyedSettings.of(question)
+
+
+@router.patch("/{question}/reasons")
+def rename_reasons(site: ThisSite, asked: LeadQuestion, new_names: dict[str, str]) -> KeyedSettings:
+    """Takes `{"old name": "new name"}`, and renames them in the list and on every answer."""
+    with site.database.write() as session:
+        reasons.rename(session, question := questions.locked(session, asked), new_names)
     return KeyedSettings.of(question)
 
 
@@ -121,9 +130,8 @@ def put_label(
     with site.database.write() as session:
         document = lookup.with_id(session, asked.project, halver_id)
         value = answers.written_value(asked, given.label)
-        answers.give(
-            session, asked, user, Given(document.position, Kind.LABEL, value, note=given.note)
-        )
+        answer = Given(document.position, Kind.LABEL, value, note=given.note, reason=given.reason)
+        answers.give(session, asked, user, answer)
 
 
 @router.put("/{question}/skips/{id:path}", status_code=204)

@@ -6,10 +6,11 @@ from fastapi import Form
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from halver.annotation import answers, labels
+from halver.annotation import answers, labels, reasons
 from halver.annotation.answers import StaleAnswerError
 from halver.assignment import other_questions
 from halver.store.answers import Kind
+from halver.store.classes import NO
 from halver.store.people import User
 from halver.store.projects import Question
 from halver.web.stale_forms import digest
@@ -26,12 +27,19 @@ def check_classes(question: Question, shown: str) -> None:
         raise StaleAnswerError("The classes have just changed, so please answer again.")
 
 
+def check_reason(question: Question, chosen: str | None) -> None:
+    if chosen and chosen not in reasons.offered(question):
+        raise StaleAnswerError("The reasons have just changed, so please answer again.")
+
+
 class _AnswerForm(BaseModel):
     position: int = Field(ge=0, lt=2**31)
     """The document that was on the screen. The server never assumes it."""
     seen: int
     classes: str = ""
-    answer: str
+    answer: str = ""
+    reason: str | None = None
+    """Its button sends no `answer`, since a reason means no."""
     note: str = ""
     why: bool = False
     beside: bool = False
@@ -39,12 +47,13 @@ class _AnswerForm(BaseModel):
 
     def store(self, session: Session, question: Question, user: User) -> None:
         revision = labels.lock(session, question)
-        kind, value = kind_and_value(self.answer)
+        kind, value = kind_and_value(NO if self.reason else self.answer)
         if value is not None:
             check_classes(question, self.classes)
+        check_reason(question, self.reason)
         if self.beside and not other_questions.is_asked(session, question, user, self.position):
             raise StaleAnswerError("Someone else has just taken this one, so it needs no answer.")
-        given = answers.Given(self.position, kind, value, self.seen, self.note)
+        given = answers.Given(self.position, kind, value, self.seen, self.note, self.reason)
         answers.store(session, question, user, given, revision)
 
 
