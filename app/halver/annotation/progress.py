@@ -11,6 +11,7 @@ from halver.store import direct, documents, filters
 from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
 from halver.store.people import User
 from halver.store.projects import Question
+from halver.store.review import stages
 
 _DECIDED = (
     select(LabelRow.position)
@@ -63,7 +64,7 @@ def tally(session: Session, question: Question) -> Tally:
     for state, value, count in session.execute(query.group_by(LabelRow.state, LabelRow.value)):
         found.by_state[state] += count
         if value is not None:
-            found.trained_classes.add(value)
+            found.trained_classes.update(() if question.follows else [value])
             found.by_value[value] += count if state is LabelState.SETTLED else 0
     found.by_state[LabelState.WAITING] -= len(waiting_outside_limit(session, question))
     return found
@@ -71,10 +72,14 @@ def tally(session: Session, question: Question) -> Tally:
 
 def waiting_outside_limit(session: Session, question: Question) -> set[int]:
     """Nobody is asked for their second opinions. An audit's sample still gets its own."""
-    if not question.row_filter or question.answers_needed == 1:
+    if not (question.row_filter or question.follows) or question.answers_needed == 1:
         return set()
-    rows = filters.matching(session, question.project, question.row_filter)
     query = select(LabelRow.position).filter_by(question_id=question.id, state=LabelState.WAITING)
+    if question.follows:
+        copies = documents.copies(session, question.project)
+        asked = stages.asked(session, question, copies)
+        return {each for each in session.scalars(query) if copies.get(each, each) not in asked}
+    rows = filters.matching(session, question.project, question.row_filter)
     waiting = session.scalars(query.where(LabelRow.origin != Origin.AUDITED))
     outside = {position for position in waiting if not filters.includes(rows, position)}
     copies = documents.copies(session, question.project) if outside else {}

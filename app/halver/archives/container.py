@@ -25,6 +25,7 @@ from halver.formats.archive_manifest import (
 from halver.store import schema
 from halver.store.base import Base, now
 from halver.store.pacing import paced
+from halver.store.review.full_texts import FullText
 from halver.workspace import Workspace
 
 VERSION = 2
@@ -53,7 +54,8 @@ def pack(
             for name, query in queries.items():
                 manifest.tables[name] = 0
                 with packed.open(_member(name), "w", force_zip64=True) as member:
-                    rows = session.execute(query.execution_options(yield_per=200))
+                    at_once = 1 if name == FullText.__tablename__ else 200  # each holds a PDF
+                    rows = session.execute(query.execution_options(yield_per=at_once))
                     for row in paced(rows.mappings()):
                         member.write(values.to_line(row))
                         manifest.tables[name] += 1

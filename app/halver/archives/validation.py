@@ -1,6 +1,7 @@
 """Validates an archive's rows beyond their types. Anyone may have written the file."""
 
 import json
+from hashlib import sha256
 
 from halver.archives import tables
 from halver.archives.audit_validation import AuditValidator
@@ -29,6 +30,7 @@ class ArchiveValidator:
         self._shown = project["shown_columns"]
         self._questions: dict[int, tuple[Classes, int]] = {}
         self._export_columns = {EXPORT_ID}
+        self._follows: dict[str, str | None] = {}
         self._documents = self._in_files = 0
         self._audits = AuditValidator(self._size)
 
@@ -57,6 +59,10 @@ class ArchiveValidator:
                 self._audits.audit(row, self._classes_of(row))
             case "audit_draws":
                 self._audits.draw(row)
+            case "full_texts":
+                content = row["content"]
+                is_whole = row["content_hash"] == (content and sha256(content).hexdigest())
+                require(is_whole and bool(content) == bool(row["file_name"]), "its file is damaged")
             case "reading_starts":
                 self._classes_of(row)
                 self._pick_conditions(row["conditions"])
@@ -65,7 +71,11 @@ class ArchiveValidator:
         has_rows = 0 < self._size == self._documents == self._in_files
         columns = set(self._columns)
         has_columns = len(columns) == len(self._columns) and set(self._shown) <= columns
-        return has_rows and has_columns and bool(self._questions) and self._audits.are_whole()
+        has_questions = bool(self._questions) and set(self._follows.values()) <= {
+            None,
+            *self._follows,
+        }
+        return has_rows and has_columns and has_questions and self._audits.are_whole()
 
     def _question(self, row: Row) -> None:
         names, columns = row["class_names"], questions.export_columns(row["key"])
@@ -89,6 +99,10 @@ class ArchiveValidator:
         require(row["hint_column"] in {None, *hidden}, "its hint column is not valid")
         row["row_filter"] = self._filter(row["row_filter"])
         self._export_columns.update(columns)
+        earlier = self._follows[row["key"]] = row["follows"]
+        while earlier is not None:
+            require(earlier != row["key"], "it follows itself")
+            earlier = self._follows.get(earlier)
         self._questions[row["id"]] = classes, row["revision"]
 
     def _pick_conditions(self, text: str) -> None:

@@ -5,11 +5,12 @@ from sqlalchemy.orm import Session
 from halver.annotation import history, reservations
 from halver.annotation.history import Entry
 from halver.projects import questions
-from halver.store import filters
+from halver.store import documents, filters
 from halver.store.answers import Vote
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
+from halver.store.review import stages
 
 
 def about(
@@ -26,6 +27,10 @@ def is_asked(session: Session, question: Question, user: User, position: int) ->
     """Whether the user has answered it, or it needs an answer that nobody else is about to give."""
     if session.get(Vote, (question.id, position, user.id)):
         return True
+    if question.follows:
+        copies = documents.copies(session, question.project)
+        if copies.get(position, position) not in stages.asked(session, question, copies):
+            return False
     covered = filters.matching(session, question.project, question.row_filter)
     held = reservations.live(session, question)
     return (

@@ -12,12 +12,13 @@ from halver.annotation.reservations import Hold
 from halver.documents import lookup
 from halver.results.audits import sample
 from halver.results.stopping import pick_history, stopping_rules
-from halver.selection.question_model import QuestionModel
+from halver.selection.question_model import Pick, QuestionModel
 from halver.store import direct
 from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
+from halver.store.review import full_texts
 from halver.workspace import Workspace
 
 _VOTED = select(Vote.position).filter_by(
@@ -98,9 +99,12 @@ class _Turn:
 
     def already_reserved(self) -> Task | None:
         held, session = self._reserved, self._session
-        if held and reservations.needs_answer(session, self._question, held.position):
-            return self._task(session, held)
-        return None
+        if not held or not reservations.needs_answer(session, self._question, held.position):
+            return None
+        model = self._model
+        if self._question.follows and not model.askable[model.originals([held.position])].any():
+            return None  # it is no longer included, or was not retrieved
+        return self._task(session, held)
 
     def second_opinion(self) -> _Offer | None:
         taken = {*self._pending, *self._lost}
@@ -113,14 +117,14 @@ class _Turn:
         return self._offer(position, Origin.AUDITED)
 
     def model_pick(self) -> _Offer | None:
-        chosen = self._advice.pick(self._model, self._question, self._skipped, self._pending)
+        chosen = self._pick(self._pending)
         self._conditions = self._advice.conditions_of(chosen)
         return _Offer(chosen.position, Origin.PICKED, chosen.labels_used) if chosen else None
 
     def why_nothing(self) -> NoTask:
         if self._model.corpus.version != self._question.project.corpus_version:
             return NoTask.PREPARING
-        is_pending = self._pending and self._model.pick(self._question, self._skipped)
+        is_pending = self._pending and self._pick([])
         is_held = is_pending or self._lost or self._waiting(1)
         return NoTask.HELD_BY_OTHERS if is_held else NoTask.FINISHED
 
@@ -132,6 +136,18 @@ class _Turn:
             reservations.release(session, self._question, self._user)
         won = reservations.reserve(session, self._question, self._user, *offer, revision)
         return won and self._task(session, won)
+
+    def _pick(self, pending: list[int]) -> Pick | None:
+        question, model = self._question, self._model
+        if not question.follows:
+            return self._advice.pick(model, question, self._skipped, pending)
+        # Every one is read, so the order only has to put those first that can be read now.
+        is_free = model.askable.copy()
+        is_free[model.history.entries["original"]] = False
+        is_free[model.originals([*self._skipped, *pending])] = False
+        attached = full_texts.by_record(self._session, question.project, model.corpus.copies)
+        first = min(is_free.nonzero()[0].tolist(), key=lambda p: p not in attached, default=None)
+        return None if first is None else Pick(first, labels_used=0)
 
     def _task(self, session: Session, hold: Hold) -> Task:
         document = lookup.at(session, self._question.project, hold.position)

@@ -14,7 +14,7 @@ from halver.formats.labels import yes_or_no
 from halver.formats.vocabulary import EXPORT_ID
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import STRATEGIES
-from halver.projects import class_changes
+from halver.projects import class_changes, following
 from halver.selection import hint_column
 from halver.store import documents, filters
 from halver.store.answers import Vote
@@ -54,6 +54,11 @@ class QuestionSettings(BaseModel):
     words_against: list[str] | None = Field(default=None, description="Highlighted as against.")
     goal: str | None = Field(default=None, description=f"One of {', '.join(GOALS)}.")
     strategy: str | None = Field(default=None, description=f"One of {', '.join(STRATEGIES)}.")
+    follows: str | None = Field(
+        default=None,
+        description="Another question's key, or an empty text for none. This one is then asked "
+        "only of the documents labelled `1` there.",
+    )
     answers_needed: int | None = Field(
         default=None, ge=1, le=20, description="From different people."
     )
@@ -124,6 +129,8 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
         raise UserError("Finding every match needs a question with two classes.")
     if settings.hint_column not in (None, question.hint_column):
         question.hint_column = _hint_column(session, question, settings.hint_column)
+    if settings.follows is not None and settings.follows != (question.follows or ""):
+        following.change(session, question, settings.follows)
 
     before = question.answers_needed, question.overlap
     question.answers_needed = settings.answers_needed or question.answers_needed

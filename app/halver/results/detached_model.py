@@ -12,6 +12,8 @@ from halver.store.projects import Question
 def detached(
     session: Session, question: Question, model: QuestionModel, threshold: float | None
 ) -> TextModel:
+    if question.follows:
+        raise ConflictError("A question that follows another has no model: people read it all.")
     try:
         svms, parts = model.linear_models(), model.corpus.representation
     except ArithmeticError as error:

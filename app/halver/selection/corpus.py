@@ -17,6 +17,7 @@ from halver.selection.embedders import embed_with
 from halver.selection.feature_cache import EmbeddedSample, Representation
 from halver.store import documents, filters
 from halver.store.projects import Project, Question
+from halver.store.review import stages
 
 
 class ProjectCorpus:
@@ -53,6 +54,16 @@ class ProjectCorpus:
 
     def scope(self, session: Session, question: Question) -> tuple[Flags, Flags]:
         """The documents that a question is about, and those to ask: a copy's original for it."""
+        if question.follows:
+            asked = np.isin(self._original_of, list(stages.asked(session, question, self.copies)))
+            return asked, self.askable & asked
+        covered, askable = self._within_limit(session, question)
+        if question.update_position:
+            earlier = self._original_of[: question.update_position]
+            askable = askable & ~np.isin(np.arange(self.size), earlier)
+        return covered, askable
+
+    def _within_limit(self, session: Session, question: Question) -> tuple[Flags, Flags]:
         if not question.row_filter:
             return np.ones(self.size, dtype=bool), self.askable
         rows = np.array(filters.matching(session, question.project, question.row_filter), np.intp)

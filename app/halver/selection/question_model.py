@@ -64,6 +64,8 @@ class QuestionModel:
     history: LabelHistory
     _shape: object
     _has_many_classes: bool
+    _is_later_stage: bool
+    """People read all of its documents, so nothing is learnt and there are no verdicts."""
     _policy: Policy
     _changes: Changes
     _prior: Callable[[], Prior | None]
@@ -83,10 +85,16 @@ class QuestionModel:
         early = early_picks.EarlyPicks(askable, words)
         caches = policy, changes, cache(partial(corpus.prior, words, question.goal)), early
         hints, shape = _hints(session, corpus, question, pool, covered), _shape(question)
-        return cls(corpus, covered, askable, pool, LabelHistory(), shape, many, *caches, hints, {})
+        kind = shape, many, bool(question.follows)
+        return cls(corpus, covered, askable, pool, LabelHistory(), *kind, *caches, hints, {})
 
-    def suits(self, corpus: ProjectCorpus, question: Question) -> bool:
-        return corpus is self.corpus and _shape(question) == self._shape
+    def suits(self, session: Session, corpus: ProjectCorpus, question: Question) -> bool:
+        if corpus is not self.corpus or _shape(question) != self._shape:
+            return False
+        # A later stage's documents come and go with the labels of the one before it.
+        return not question.follows or np.array_equal(
+            corpus.scope(session, question)[0], self.covered
+        )
 
     def caught_up(self, session: Session, question: Question) -> Self:
         history = self.history.caught_up(session, question, self.corpus)
@@ -95,7 +103,7 @@ class QuestionModel:
     @lazy
     def training(self) -> TrainingSet:
         entries = self.history.entries
-        decided = entries["code"] != UNDECIDED
+        decided = (entries["code"] != UNDECIDED) & (not self._is_later_stage)
         rows, labels, queried = (entries[name][decided] for name in ("position", "code", "picked"))
         training = TrainingSet(rows, labels, queried, np.ones(len(rows)), hints=self.hints())
         return training.with_prior(self._prior())
@@ -215,4 +223,5 @@ def _shape(question: Question) -> object:
     """The settings that a model cannot follow without starting again."""
     words = question.keywords or question.prompt
     hints = question.hint_column and (question.hint_column, question.classes.names)
-    return question.goal, question.classes.are_two, question.row_filter, words, hints
+    rows = question.row_filter, question.follows, question.update_position
+    return question.goal, question.classes.are_two, rows, words, hints

@@ -97,7 +97,7 @@ class SelectionService:
     def _caught_up(
         self, session: Session, slot: _QuestionSlot, corpus: ProjectCorpus, question: Question
     ) -> QuestionModel:
-        if slot.model is None or not slot.model.suits(corpus, question):
+        if slot.model is None or not slot.model.suits(session, corpus, question):
             slot.model = QuestionModel.without_labels(session, corpus, question)
         slot.model = slot.model.caught_up(session, question)
         return slot.model

@@ -76,6 +76,10 @@ class Question(Base):
     """The share of documents that need `answers_needed` answers. The others need one."""
     row_filter: Mapped[list[dict[str, str]]] = mapped_column(JSON, default=list)
     """Conditions on the uploaded columns. The question covers only the rows that meet them."""
+    follows: Mapped[str | None]
+    """Another question's key. This one is asked only of its includes, and of every one."""
+    update_position: Mapped[int | None]
+    """Where the new search of an updated review begins. Earlier records are not asked."""
     revision: Mapped[int] = mapped_column(default=0)
     """Goes up with every change to the labels, so that any process can catch up."""
 

@@ -54,7 +54,8 @@ def of(
     second upload, would split the evidence for good.
     """
     cached = _CACHES.setdefault(model.corpus, _Cache()).questions
-    key = pick_history.latest_revision(session, question), question.row_filter
+    rows = question.row_filter, question.follows, question.update_position
+    key = pick_history.latest_revision(session, question), rows
     if (found := cached.get(question.id)) is None or found[0] != key:
         history = pick_history.load(session, question)
         found = cached[question.id] = key, history, _batchings(session, question, model, history)
@@ -113,5 +114,6 @@ def _pool(
             np.arange(size), filters.matching(session, project, conditions.row_filter)
         )
     in_pool[[original for copy, original in model.corpus.copies.items() if in_pool[copy]]] = True
+    in_pool[model.corpus.originals(range(min(size, conditions.update_position or 0)))] = False
     in_pool[[position for position in conditions.merged_away if position < size]] = False
     return np.asarray(in_pool & model.askable)

@@ -32,6 +32,8 @@ class PickConditions(BaseModel):
     class_count: int
     document_count: NonNegativeInt
     row_filter: list[dict[str, str]]
+    follows: str | None = None
+    update_position: NonNegativeInt | None = None
     merged_away: list[NonNegativeInt] = []
     """For `find-all`: references that could not be picked, since they were merged into another."""
     strategy: str | None = None
@@ -49,7 +51,8 @@ class PickConditions(BaseModel):
     @property
     def gives_evidence(self) -> bool:
         """For the recall test. Of the first release's rows, only those that did are kept."""
-        return self.goal == FIND_ALL and self.strategy in (None, *EVIDENCE_STRATEGIES)
+        is_ranked = self.strategy in (None, *EVIDENCE_STRATEGIES) and not self.follows
+        return self.goal == FIND_ALL and is_ranked
 
 
 class PickHistory(NamedTuple):

@@ -50,6 +50,8 @@ class StopAdvice:
 def advise(
     session: Session, question: Question, model: QuestionModel, own_skips: Collection[int]
 ) -> StopAdvice:
+    if question.follows:  # every document is read
+        return StopAdvice(_conditions(question, model), may_stop=False)
     if question.goal != FIND_ALL:
         latest = changes(session, question, model, settling.WINDOW, wait=False)
         has_settled = settling.has_settled([change.kappa for change in latest])
@@ -68,7 +70,7 @@ def changes(
     session: Session, question: Question, model: QuestionModel, count: int, wait: bool = True
 ) -> list[Change]:
     """The model's latest changes, oldest first. Only picks made for today's task count."""
-    if model.corpus.representation is None or not model.askable.any():
+    if question.follows or model.corpus.representation is None or not model.askable.any():
         return []
     history, task = pick_history.load(session, question), _conditions(question, model).task
     periods = [n for n, then in enumerate(history.conditions) if then.task == task]
@@ -93,6 +95,8 @@ def _conditions(
         class_count=len(question.classes),
         document_count=model.corpus.size,
         row_filter=question.row_filter,
+        follows=question.follows,
+        update_position=question.update_position,
         merged_away=list(merged_away),
         strategy=question.strategy,
         had_model=features is not None and len(model.training.classes) > 1,

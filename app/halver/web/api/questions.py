@@ -84,6 +84,8 @@ def change_question(
 ) -> KeyedSettings:
     if "hint_column" in changes.model_fields_set:  # null is how the API itself writes none
         changes.hint_column = changes.hint_column or ""
+    if "follows" in changes.model_fields_set:
+        changes.follows = changes.follows or ""
     questions.read_hints_ahead(site.database, asked.project, changes.hint_column)
     with site.database.write() as session:
         questions.configure(session, question := session.get_one(Question, asked.id), changes)
