@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 
-from halver.annotation import decisions
+from halver.annotation import decisions, labels
 from halver.annotation.decisions import Decision
 from halver.store import documents
 from halver.store.answers import OPINIONS, Answer, Kind, LabelRow, LabelState, Vote
@@ -27,7 +27,7 @@ def open_ones(session: Session, question: Question, after: int | None, count: in
     query = select(LabelRow.position).filter_by(question_id=question.id, state=LabelState.DISPUTED)
     if after is not None and (last := session.get(LabelRow, (question.id, after))):
         query = query.where(tuple_(LabelRow.since, LabelRow.position) > (last.since, last.position))
-    query = query.order_by(LabelRow.since, LabelRow.position).limit(count)
+    query = query.where(labels.IS_COUNTED).order_by(LabelRow.since, LabelRow.position).limit(count)
     return at(session, question, list(session.scalars(query)))
 
 

@@ -5,19 +5,37 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from sqlalchemy import bindparam, insert, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, bindparam, insert, select, true, update
+from sqlalchemy.orm import Session, aliased
 from sqlalchemy.orm.attributes import set_committed_value
 
 from halver.annotation.resolution import LoggedAnswer, Resolution, resolve
 from halver.errors import NotFoundError, UserError
-from halver.store import direct
+from halver.store import direct, documents
 from halver.store.answers import Answer, Kind, LabelRow, LabelState, Origin, Vote
+from halver.store.documents import Document, RemovedRow
 from halver.store.projects import Question
 
 ANSWERED = select(LabelRow.state).where(
     LabelRow.question_id == bindparam("question"), LabelRow.state != LabelState.OPEN
 )
+_OF_ORIGINAL = aliased(LabelRow)
+_ORIGINAL_IS_ANSWERED = (
+    select(_OF_ORIGINAL)
+    .filter_by(question_id=LabelRow.question_id, position=Document.copy_of)
+    .where(_OF_ORIGINAL.state != LabelState.OPEN)
+    .correlate(LabelRow, Document)
+)
+IS_COUNTED = ~(
+    select(RemovedRow)
+    .where(Question.id == LabelRow.question_id, RemovedRow.position == LabelRow.position)
+    .where(RemovedRow.project_id == Question.project_id)
+    .where(Document.project_id == RemovedRow.project_id, Document.position == RemovedRow.position)
+    .where(Document.copy_of.is_(None) | _ORIGINAL_IS_ANSWERED.exists())
+    .correlate(LabelRow)
+    .exists()
+)
+"""A removed row's label counts only in place of a remaining duplicate's."""
 _READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap", "reasons")
 _RAISE_REVISION = (
     update(Question)
@@ -44,6 +62,11 @@ _ADD_LABEL = insert(LabelRow)
 _CHANGE_LABEL = update(LabelRow).filter_by(
     question_id=bindparam("question"), position=bindparam("at")
 )
+
+
+def counted(session: Session, question: Question) -> ColumnElement[bool]:
+    """`IS_COUNTED`, at no cost where no row is removed."""
+    return IS_COUNTED if len(documents.removed(session, question.project)) else true()
 
 
 def lock(session: Session, question: Question) -> int:
@@ -125,10 +148,11 @@ def shared_with_copies(
             of_group.setdefault(copies[position], value)
     of_group |= own
     shared = {copy: of_group.get(original) for copy, original in copies.items()}
+    remains = documents.remaining(session, question.project)
     return {
         position: value
         for position, value in (shared | of_group).items()
-        if value is not None and position < question.project.document_count
+        if value is not None and position < len(remains) and remains[position]
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Executable, bindparam, func, literal, null, select, union_all
 from sqlalchemy.orm import Session
 
+from halver.annotation import labels
 from halver.annotation.history import IS_DECIDED
 from halver.store import direct, documents, filters
 from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
@@ -60,6 +61,7 @@ class OwnTally:
 
 def tally(session: Session, question: Question) -> Tally:
     query = select(LabelRow.state, LabelRow.value, func.count()).filter_by(question_id=question.id)
+    query = query.where(labels.counted(session, question))
     found = Tally(Counter(), Counter(), set())
     for state, value, count in session.execute(query.group_by(LabelRow.state, LabelRow.value)):
         found.by_state[state] += count
@@ -80,9 +82,10 @@ def waiting_outside_limit(session: Session, question: Question) -> set[int]:
         asked = stages.asked(session, question, copies)
         return {each for each in session.scalars(query) if copies.get(each, each) not in asked}
     rows = filters.matching(session, question.project, question.row_filter)
-    waiting = session.scalars(query.where(LabelRow.origin != Origin.AUDITED))
+    waiting = session.scalars(query.where(LabelRow.origin != Origin.AUDITED, labels.IS_COUNTED))
     outside = {position for position in waiting if not filters.includes(rows, position)}
     copies = documents.copies(session, question.project) if outside else {}
+    outside = {p for p in outside if not filters.includes(rows, copies.get(p, p))}
     return outside - {original for copy, original in copies.items() if filters.includes(rows, copy)}
 
 

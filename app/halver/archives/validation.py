@@ -9,6 +9,7 @@ from halver.archives.values import Row, require
 from halver.errors import UserError
 from halver.formats.vocabulary import EXPORT_ID
 from halver.importing.first_pass import is_usable_id
+from halver.importing.plan import FilePlan
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.stopping.recall import TRUSTS
 from halver.learning.strategies import STRATEGIES
@@ -46,6 +47,8 @@ class ArchiveValidator:
             case "source_files":
                 require(row["position"] == self._in_files and row["size"] > 0, "it leaves a gap")
                 self._in_files += row["size"]
+                if row["plan"]:
+                    FilePlan.model_validate(row["plan"])
             case "imports":
                 require(row["state"] in tables.ENDED, "the import has not ended")
             case "questions":

@@ -28,7 +28,7 @@ _SKIPPED = _VOTED.filter_by(kind=Kind.SKIP)
 _WAITING = (
     select(LabelRow.position)
     .filter_by(question_id=bindparam("question"), state=LabelState.WAITING)
-    .where(~_VOTED.where(Vote.position == LabelRow.position).exists())
+    .where(~_VOTED.where(Vote.position == LabelRow.position).exists(), labels.IS_COUNTED)
     .order_by(LabelRow.since)
     .limit(bindparam("most"))
 )

@@ -48,13 +48,16 @@ def work_out(
     project: Project,
     shown: Sequence[str] | None = None,
     merged: Mapping[int, int] | None = None,
+    removed: Mapping[int, int] | None = None,
 ) -> dict[int, int]:
-    """Each copy with its original, as things are or with other shown columns or merges."""
+    """Each copy with its original, as things are or with other columns, merges or removals."""
     exact = dict(_exact(session, project, project.shown_columns if shown is None else shown))
     pairs = merged_pairs(session, project) if merged is None else merged
     joined = [(exact.get(one, one), exact.get(other, other)) for one, other in pairs.items()]
     heads = _heads(joined, _by_length(session, project, joined))
-    return {copy: heads.get(original, original) for copy, original in exact.items()} | heads
+    found = {copy: heads.get(original, original) for copy, original in exact.items()} | heads
+    removed = documents.removals(session, project) if removed is None else removed
+    return _around_removed(session, project, found, removed) if removed else found
 
 
 def regroup(session: Session, project: Project, after: dict[int, int]) -> Regrouping:
@@ -104,6 +107,26 @@ def _exact(session: Session, project: Project, shown: Sequence[str]) -> Iterator
             key = hashlib.blake2b(key + beside.encode(), digest_size=16).digest()
         if (first := firsts.setdefault(key, position)) != position:
             yield position, first
+
+
+def _around_removed(
+    session: Session, project: Project, found: Mapping[int, int], removed: Mapping[int, int]
+) -> dict[int, int]:
+    """A remaining row heads each group. Removed ones stay its copies, to leave it their label."""
+    orphans = [(c, o) for c, o in found.items() if o in removed and c not in removed]
+    rank = _by_length(session, project, orphans)
+    heirs = {original: copy for copy, original in sorted(orphans, key=lambda pair: rank(pair[0]))}
+    heads = {copy: heirs.get(original, original) for copy, original in found.items()} | heirs
+    oldest: dict[int, int] = {}
+    for row, head in heads.items():
+        if row not in removed:
+            oldest[head] = min(row, oldest.get(head, head))
+    return {
+        row: head
+        for row, head in heads.items()
+        if row != head and head not in removed
+        if row not in removed or oldest.get(head, head) < removed[row]
+    }
 
 
 def _by_length(session: Session, project: Project, pairs: Sequence[Pair]) -> Callable[[int], Pair]:

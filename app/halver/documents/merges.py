@@ -50,12 +50,13 @@ class MergeView:
 
 def by_state(session: Session, project: Project) -> dict[MergeState, list[Merge]]:
     """In upload order. Nothing is offered where the two rows are copies anyway."""
-    originals = documents.copies(session, project)
+    originals, remains = documents.copies(session, project), documents.remaining(session, project)
     found: dict[MergeState, list[Merge]] = {state: [] for state in MergeState}
     query = select(Merge).filter_by(project_id=project.id).order_by(Merge.position)
     for merge in session.scalars(query.where(Merge.position < project.document_count)):
         heads = {originals.get(p, p) for p in (merge.position, merge.earlier_position)}
-        if merge.state is not MergeState.OFFERED or len(heads) == 2:
+        is_open = merge.state is not MergeState.OFFERED or len(heads) == 2
+        if is_open and remains[merge.position] and remains[merge.earlier_position]:
             found[merge.state].append(merge)
     return found
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from halver.errors import NotFoundError
 from halver.store import documents
+from halver.store.documents import RemovedRow
 from halver.store.projects import Project
 from halver.store.sources import Merge, MergeState, SourceFile
 
@@ -23,11 +25,15 @@ class SourceCounts:
 
 @dataclass(frozen=True)
 class FileCounts:
+    number: int
     name: str
     rows: int
+    """Without the removed ones."""
     repeats: int
     """Copies and merged references."""
     blanks: int
+    removed: int
+    text_columns: list[str]
 
 
 def files(session: Session, project: Project) -> list[SourceFile]:
@@ -35,18 +41,43 @@ def files(session: Session, project: Project) -> list[SourceFile]:
     return list(session.scalars(query.where(SourceFile.position < project.document_count)))
 
 
+def remaining_files(session: Session, project: Project) -> list[SourceFile]:
+    """Those with a row that is not removed."""
+    remains = documents.remaining(session, project)
+    return [f for f in files(session, project) if remains[f.position : f.rows.stop].any()]
+
+
+def numbered(session: Session, project: Project, number: int) -> SourceFile:
+    """Files count from 1, in the order in which they were added."""
+    found = files(session, project)
+    if not 1 <= number <= len(found):
+        raise NotFoundError("The project has no such file.")
+    return found[number - 1]
+
+
 def by_file(session: Session, project: Project) -> list[FileCounts]:
-    repeats = sorted(documents.copies(session, project))
-    blanks = sorted(documents.blanks(session, project))
+    remains = documents.remaining(session, project)
+    repeats = sorted(p for p in documents.copies(session, project) if remains[p])
+    blanks = sorted(p for p in documents.blanks(session, project) if remains[p])
     return [
-        FileCounts(file.name, file.size, _within(file, repeats), _within(file, blanks))
-        for file in files(session, project)
+        FileCounts(
+            number=number,
+            name=file.name,
+            rows=(rows := int(remains[file.position : file.rows.stop].sum())),
+            repeats=_within(file, repeats),
+            blanks=_within(file, blanks),
+            removed=file.size - rows,
+            text_columns=file.text_columns,
+        )
+        for number, file in enumerate(files(session, project), 1)
     ]
 
 
 def counts(session: Session, project: Project) -> SourceCounts:
-    found = by_file(session, project)
+    found = [file for file in by_file(session, project) if file.rows]
+    gone = select(RemovedRow.position).filter_by(project_id=project.id)
     merges = select(func.count()).select_from(Merge)
+    merges = merges.where(Merge.position.not_in(gone), Merge.earlier_position.not_in(gone))
     merged = session.scalar(merges.filter_by(project_id=project.id, state=MergeState.MERGED)) or 0
     return SourceCounts(
         per_file=[(file.name, file.rows) for file in found],

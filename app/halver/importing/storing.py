@@ -69,6 +69,7 @@ def publish(
             continue
         source = SourceFile(project_id=project.id, position=project.document_count, size=size)
         source.name, source.content_hash = file.plan.name, file.content_hash
+        source.plan = file.plan.model_dump()
         session.add(source)
         project.document_count += size
         project.columns = list(dict.fromkeys([*project.columns, *file.stored_columns]))

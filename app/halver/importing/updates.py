@@ -13,7 +13,7 @@ from halver.formats.workbook.values import formats_of
 from halver.importing.first_pass import fingerprint
 from halver.importing.opened import OpenedFile
 from halver.store import documents, search_index
-from halver.store.base import random_name
+from halver.store.base import now, random_name
 from halver.store.documents import Document
 from halver.store.projects import Project
 
@@ -39,11 +39,13 @@ def store(session: Session, project: Project, files: Sequence[OpenedFile]) -> li
         session.execute(update(Document), rows)
     columns = list(dict.fromkeys(column for row in changed.values() for column in row.cells))
     project.columns = list(dict.fromkeys([*project.columns, *columns]))
-    project.corpus_version = random_name()
+    project.cells_revision += 1
+    project.copies_revision += 1
 
     lines = [f"Rows with changed cells: {len(changed):,}, in {listing(columns, 10)}."]
     if texts:
         session.execute(update(Document), texts)
+        project.corpus_version, project.texts_changed_at = random_name(), now()
         lines.append(f"Texts changed: {len(texts):,}. Their answers are kept.")
     if texts or set(columns) & set(project.shown_columns):
         regrouping = copies.regroup(session, project, copies.work_out(session, project))

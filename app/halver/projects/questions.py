@@ -20,8 +20,8 @@ from halver.store import documents, filters
 from halver.store.answers import Vote
 from halver.store.classes import YES_AND_NO
 from halver.store.database import Database
-from halver.store.imports import Import, ImportState
 from halver.store.projects import Project, Question
+from halver.store.sources import SourceFile
 
 FIRST_KEY = "label"
 
@@ -155,9 +155,8 @@ def with_key(session: Session, project: Project, key: str) -> Question:
 
 def hint_choices(session: Session, project: Project) -> list[str]:
     """The columns that annotators do not see, as text or beside it."""
-    plans = select(Import.plan).filter_by(project_id=project.id, state=ImportState.DONE)
-    files = [file for plan in session.scalars(plans) for file in plan["files"]]
-    seen = [*project.shown_columns, *(name for file in files for name in file["columns"]["text"])]
+    files = session.scalars(select(SourceFile).filter_by(project_id=project.id))
+    seen = [*project.shown_columns, *(name for file in files for name in file.text_columns)]
     return [name for name in project.columns if name.casefold() not in map(str.casefold, seen)]
 
 

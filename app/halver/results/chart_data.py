@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import func, select
 
+from halver.annotation import labels
 from halver.learning.arrays import Flags, Floats
 from halver.learning.top_words import Vocabulary
 from halver.results import targets, unlabelled
@@ -39,6 +40,7 @@ def timeline(workspace: Workspace, question: Question) -> Timeline:
     query = select(first, LabelRow.value).select_from(LabelRow).join(Answer, of_label)
     query = query.where(LabelRow.question_id == question.id, LabelRow.value.is_not(None))
     with workspace.database.read() as session:
+        query = query.where(labels.counted(session, question))
         rows = session.execute(
             query.group_by(LabelRow.position, LabelRow.value).order_by(first)
         ).all()

@@ -38,7 +38,10 @@ class ProjectCorpus:
         self.sample: EmbeddedSample | None = None
         """Only while the representation lacks embeddings. The service keeps it up to date."""
         self.copies = documents.copies(session, project)
-        self.askable = np.ones(self.size, dtype=bool)
+        self.remains = documents.remaining(session, project)
+        self.removed_runs = _runs(~self.remains)
+        """The start and the stop of each run of removed rows."""
+        self.askable = self.remains.copy()
         self.askable[[*self.copies, *documents.blanks(session, project)]] = False
         self._original_of = np.arange(self.size)
         self._original_of[list(self.copies)] = list(self.copies.values())
@@ -65,7 +68,7 @@ class ProjectCorpus:
 
     def _within_limit(self, session: Session, question: Question) -> tuple[Flags, Flags]:
         if not question.row_filter:
-            return np.ones(self.size, dtype=bool), self.askable
+            return self.remains, self.askable
         rows = np.array(filters.matching(session, question.project, question.row_filter), np.intp)
         covered, wanted = np.zeros((2, self.size), dtype=bool)
         covered[rows[rows < self.size]] = wanted[self.originals(rows)] = True
@@ -83,3 +86,8 @@ class ProjectCorpus:
         if (parts := self.representation) is None or not description:
             return None
         return description_prior(description, goal, parts.featurizer, parts.features, self.embed())
+
+
+def _runs(flags: Flags) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -53,7 +53,7 @@ def read(session: Session, project: Project, column: str, classes: Classes) -> H
 
 def cells_of(session: Session, project: Project, column: str) -> Mapping[int, str]:
     """By position. The first call reads the documents, so make it outside a write."""
-    found = _remembered(project.cache_key, project.corpus_version, column)
+    found = _remembered(project.cache_key, project.cells_version, column)
     if not found:
         batches, filled = list(documents.batches(range(project.document_count))), 0
         cells: dict[int, str] = {}

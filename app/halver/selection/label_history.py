@@ -39,6 +39,8 @@ class LabelHistory:
     entries: Entries = field(default_factory=lambda: np.zeros(0, _ENTRY))
     """In the order of their first answers, which is the same in every process."""
     revision: int = 0
+    _answered: Entries = field(default_factory=lambda: np.zeros(0, _ENTRY))
+    """With those of removed rows."""
 
     def caught_up(self, session: Session, question: Question, corpus: ProjectCorpus) -> Self:
         """With every label that has changed since, in whichever process."""
@@ -57,7 +59,17 @@ class LabelHistory:
             for label in changed
             if label.state is not LabelState.OPEN and label.position < corpus.size
         ]
-        is_kept = ~np.isin(self.entries["position"], [label.position for label in changed])
-        entries = np.append(self.entries.compress(is_kept), np.array(answered, _ENTRY))
+        is_kept = ~np.isin(self._answered["position"], [label.position for label in changed])
+        entries = np.append(self._answered.compress(is_kept), np.array(answered, _ENTRY))
         order = np.argsort(entries["since"] << 32 | entries["position"], kind="stable")
-        return type(self)(entries.take(order), max(label.revision for label in changed))
+        entries, revision = entries.take(order), max(label.revision for label in changed)
+        return type(self)(_counted(entries, corpus), revision, entries)
+
+
+def _counted(entries: Entries, corpus: ProjectCorpus) -> Entries:
+    """A removed row's label counts only in place of a remaining duplicate's."""
+    if not corpus.removed_runs:
+        return entries
+    positions, originals = entries["position"], entries["original"]
+    stands_in = corpus.remains[originals] & ~np.isin(originals, positions)
+    return entries.compress(corpus.remains[positions] | stands_in)

@@ -107,9 +107,8 @@ class SelectionService:
     ) -> ProjectCorpus:
         is_current = held is not None and held.version == project.corpus_version
         had = held.representation if held else None
-        if held and representation is None and (is_current or had):
-            return held
-        if held and representation is had and held.copies_revision == project.copies_revision:
+        is_usable = (is_current or had) if representation is None else representation is had
+        if held and is_usable and held.copies_revision == project.copies_revision:
             return held
         with self._database.read() as session:
             folder = self._features.files(project).folder

@@ -1,9 +1,12 @@
 """A project's documents, in upload order."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import (
     JSON,
     LargeBinary,
@@ -54,6 +57,17 @@ class Document(Base):
         JSON(none_as_null=True), deferred=True
     )
     """The cells that were numbers, dates or booleans in a workbook, each with its format there."""
+
+
+class RemovedRow(Base):
+    """A document that a lead took out. It is a copy only of one that remains."""
+
+    __tablename__ = "removed_rows"
+
+    project_id: Mapped[int] = owner_key("projects", primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    document_count: Mapped[int]
+    """The project's at the time. Rows that are added later take no label from this one."""
 
 
 def batches(positions: Iterable[int]) -> Iterator[list[int]]:
@@ -138,3 +152,31 @@ def blanks(session: Session, project: Project) -> list[int]:
     """The positions of rows without text."""
     query = select(Document.position).filter_by(project_id=project.id).where(_IS_BLANK)
     return [position for position in session.scalars(query) if position < project.document_count]
+
+
+def removed(session: Session, project: Project) -> NDArray[np.intp]:
+    """The positions of the removed rows, in rising order. Cached, so do not change the array."""
+    found = _remembered(project.cache_key, project.copies_revision, project.document_count)
+    if not found:
+        query = select(RemovedRow.position).filter_by(project_id=project.id)
+        query = query.where(RemovedRow.position < project.document_count).order_by("position")
+        found.append(np.fromiter(session.connection().scalars(query), np.intp))
+    return found[0]
+
+
+def remaining(session: Session, project: Project) -> NDArray[np.bool_]:
+    """For each position, whether its row is not removed."""
+    flags = np.ones(project.document_count, dtype=bool)
+    flags[removed(session, project)] = False
+    return flags
+
+
+def removals(session: Session, project: Project) -> dict[int, int]:
+    """Each removed row's position, with the project's size when it was removed."""
+    query = select(RemovedRow.position, RemovedRow.document_count).filter_by(project_id=project.id)
+    return dict(session.connection().execute(query).all())
+
+
+@lru_cache(maxsize=64)
+def _remembered(*_key: object) -> list[NDArray[np.intp]]:
+    return []

@@ -16,6 +16,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
+import numpy as np
 from sqlalchemy.orm import Session
 
 from halver import exact_json
@@ -73,13 +74,21 @@ def parsed(written: Sequence[str], columns: Sequence[str]) -> list[dict[str, str
 
 
 def matching(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
-    """The positions of the rows that meet every condition, in rising order.
+    """The positions of the rows that meet every condition and are not removed, in rising order.
 
     Several "is" conditions on one column are alternatives.
     """
+    found = _meeting(session, project, conditions)
+    if not len(documents.removed(session, project)):
+        return found
+    rows = np.asarray(found, np.intc)
+    return array("i", rows[documents.remaining(session, project)[rows]].tobytes())
+
+
+def _meeting(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
     if not conditions:
         return range(project.document_count)
-    found = _remembered(project.cache_key, project.corpus_version, json.dumps(conditions))
+    found = _remembered(project.cache_key, project.cells_version, json.dumps(conditions))
     if not found:
         meets = _predicate(conditions)
         batches = documents.batches(range(project.document_count))

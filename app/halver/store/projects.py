@@ -19,9 +19,13 @@ class Project(Base):
     document_count: Mapped[int] = mapped_column(default=0)
     """Documents at this position or later belong to an unfinished import, and nobody sees them."""
     corpus_version: Mapped[str] = mapped_column(default=random_name)
-    """Changes whenever the documents do. Caches are kept under it."""
+    """Changes whenever the texts do. Features are kept under it."""
+    cells_revision: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Goes up when cells change, or the way that their dates are read."""
+    texts_changed_at: Mapped[datetime | None]
+    """When stored texts were last rewritten."""
     copies_revision: Mapped[int] = mapped_column(default=0)
-    """Goes up when documents become copies, or cease to be, while their texts stay."""
+    """Goes up when copies, removed rows or cells change, while the texts stay."""
     cache_key: Mapped[str] = mapped_column(default=random_name)
     columns: Mapped[list[str]] = mapped_column(JSON, default=list)
     shown_columns: Mapped[list[str]] = mapped_column(JSON, default=list)
@@ -32,6 +36,11 @@ class Project(Base):
     """Why the features could not be made, while that lasts."""
     created_at: Mapped[datetime] = mapped_column(default=now)
     deleted_at: Mapped[datetime | None]
+
+    @property
+    def cells_version(self) -> str:
+        """What is worked out from the uploaded columns is cached under it."""
+        return f"{self.corpus_version}-{self.cells_revision}"
 
 
 class Role(StrEnum):

@@ -1,7 +1,9 @@
 """The file that each document came from, and the references that came in twice."""
 
 from enum import StrEnum
+from typing import Any
 
+from sqlalchemy import JSON
 from sqlalchemy.orm import Mapped, mapped_column
 
 from halver.store.base import Base, owner_key
@@ -17,6 +19,18 @@ class SourceFile(Base):
     size: Mapped[int]
     name: Mapped[str]
     content_hash: Mapped[str]
+    plan: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict, server_default="{}")
+    """How it was read, with today's text columns."""
+    date_orders: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default="{}")
+    """By column, the lead's word on dates that could be day-first or month-first."""
+
+    @property
+    def rows(self) -> range:
+        return range(self.position, self.position + self.size)
+
+    @property
+    def text_columns(self) -> list[str]:
+        return list(self.plan["columns"]["text"]) if self.plan else []
 
 
 class MergeState(StrEnum):

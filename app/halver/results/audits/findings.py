@@ -122,6 +122,7 @@ def is_of_earlier_model(
     parts = model.corpus.representation
     if (
         question.goal == targets.FIND_ALL
+        or audit.created_at < (question.project.texts_changed_at or audit.created_at)
         or question.classes.are_two != (audit.threshold is not None)
         or (parts is not None and parts.embedding_model != audit.embedding_model)
     ):

@@ -113,6 +113,8 @@ def _pool(
         in_pool &= np.isin(
             np.arange(size), filters.matching(session, project, conditions.row_filter)
         )
+    for start, stop in conditions.removed:
+        in_pool[start:stop] = False
     in_pool[[original for copy, original in model.corpus.copies.items() if in_pool[copy]]] = True
     in_pool[model.corpus.originals(range(min(size, conditions.update_position or 0)))] = False
     in_pool[[position for position in conditions.merged_away if position < size]] = False

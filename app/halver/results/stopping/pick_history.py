@@ -36,6 +36,8 @@ class PickConditions(BaseModel):
     update_position: NonNegativeInt | None = None
     merged_away: list[NonNegativeInt] = []
     """For `find-all`: references that could not be picked, since they were merged into another."""
+    removed: list[tuple[NonNegativeInt, NonNegativeInt]] = []
+    """The start and the stop of each run of removed rows."""
     strategy: str | None = None
     had_model: bool | None = None
     embedding_model: str | None = None
@@ -46,7 +48,7 @@ class PickConditions(BaseModel):
     @property
     def task(self) -> object:
         """A model that has settled on one task need not have settled on another."""
-        return self.goal, self.class_count, self.document_count, self.row_filter
+        return self.goal, self.class_count, self.document_count, self.row_filter, self.removed
 
     @property
     def gives_evidence(self) -> bool:

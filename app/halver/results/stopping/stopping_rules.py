@@ -98,6 +98,7 @@ def _conditions(
         follows=question.follows,
         update_position=question.update_position,
         merged_away=list(merged_away),
+        removed=model.corpus.removed_runs,
         strategy=question.strategy,
         had_model=features is not None and len(model.training.classes) > 1,
         embedding_model=features.embedding_model if features else None,

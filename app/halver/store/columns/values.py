@@ -17,7 +17,7 @@ from halver.store.projects import Project
 
 def values_of(session: Session, project: Project, column: str) -> ColumnValues:
     """`cells, codes = values_of(...)`. A first call may read every row: make it outside a write."""
-    found = _remembered(project.cache_key, project.corpus_version, column)
+    found = _remembered(project.cache_key, project.cells_version, column)
     if not found:
         found.append(_read(session, project, column))
     return found[0]
