@@ -38,7 +38,7 @@ def test_from_the_first_start_to_the_export(halver, open_page, tmp_path):
     expect_count(page, 16)
     assert page.evaluate("window.sameLoad")
 
-    page.get_by_role("link", name="Results").click()
+    page.get_by_role("link", name="Overview").click()
     labelled = download(page, "Labelled rows")
     assert [row["label"] for row in labelled] == [str(int(is_oil(row["id"]))) for row in labelled]
     assert len(labelled) == 16

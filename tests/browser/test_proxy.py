@@ -59,7 +59,7 @@ def test_the_main_job_behind_https_under_a_prefix(behind_nginx, open_page, tmp_p
     expect_count(page, 0)
     press(page, "y")
     expect_count(page, 1)
-    for tab in ("Search", "History", "Results", "Data", "Settings", "Team"):
+    for tab in ("Documents", "Overview", "Data", "Settings", "Team"):
         page.get_by_role("navigation", name="Project").get_by_role("link", name=tab).click()
         page.wait_for_load_state()
     page.get_by_role("button", name="Make a link").click()

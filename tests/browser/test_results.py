@@ -24,7 +24,7 @@ def test_a_lead_checks_the_quality_and_moves_the_threshold(trained, web, open_pa
     expect(page.locator("#advice")).to_contain_text("1 of 100")
     answer_sample(trained)
 
-    page.get_by_role("link", name="Results", exact=True).click()
+    page.get_by_role("link", name="Overview", exact=True).click()
     expect(page.locator("#quality")).to_contain_text("Precision")
     page.get_by_role("link", name="Move the threshold").click()
     page.get_by_role("slider").fill("-0.4")

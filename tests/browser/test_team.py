@@ -11,7 +11,11 @@ def join(lead, open_page, name):
     lead.get_by_label("Who it is for").fill(name)
     lead.get_by_role("button", name="Make a link").click()
     expect(lead.get_by_text(f"{name} as annotator")).to_be_visible()
-    page = open_page(lead.locator(".secret").inner_text())
+    lead.get_by_role("button", name="Copy").click()
+    expect(lead.get_by_role("button", name="Copied")).to_be_visible()
+    pasted = lead.get_by_label("Who it is for")
+    pasted.press("Control+V")
+    page = open_page(pasted.input_value())
     page.get_by_label("Choose a password").fill("long enough")
     page.get_by_role("button", name="Join").click()
     return page
@@ -20,7 +24,7 @@ def join(lead, open_page, name):
 def test_a_study_from_the_invitation_through_a_disagreement_to_the_export(study, web, open_page):
     study.add_texts(stories(3)).configure(guidelines="Count **petrol** too. <b>Not gas.</b>")
     lead = open_page(web.link())
-    lead.get_by_role("link", name="Results").click()
+    lead.get_by_role("link", name="Overview").click()
     lead.get_by_role("link", name="Team").click()
     lead.get_by_label("Answers that a document needs").fill("2")
     lead.get_by_role("button", name="Save").click()
@@ -53,7 +57,7 @@ def test_a_study_from_the_invitation_through_a_disagreement_to_the_export(study,
     lead.get_by_role("button", name="No").click()
     expect(lead.get_by_text("Decided by Lead:")).to_be_visible()
 
-    lead.get_by_role("link", name="Results").click()
+    lead.get_by_role("link", name="Overview").click()
     with lead.expect_download() as started:
         lead.get_by_role("link", name="Labelled rows").click()
     with started.value.path().open(encoding="utf-8-sig", newline="") as file:

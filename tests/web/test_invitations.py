@@ -65,8 +65,10 @@ def test_guessing_is_cut_off_and_an_admins_link_still_lets_the_owner_in(study, w
     web.stranger().get(sent, follow_redirects=True)  # a chat program's preview
     owner.get(re.search(r'action="(.+?)"', owner.get(sent).text)[1])
     assert owner.get("/account").status_code == 200
-    admin.post(f"{reset}/lock-out")
+    assert "Locked" not in admin.get("/people").text
+    assert "Locked" in admin.post(f"{reset}/lock-out").text
     assert owner.get("/account").status_code == 303
+    assert "Locked" not in admin.post(f"{reset}/link").text
 
 
 def test_locking_a_lead_out_withdraws_their_invitations(study, web, team):

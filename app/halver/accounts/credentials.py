@@ -13,13 +13,13 @@ from halver.store.people import Credential, CredentialKind, User
 
 LIFETIMES = {CredentialKind.SESSION: timedelta(days=30), CredentialKind.LINK: timedelta(days=1)}
 
-_IS_UNEXPIRED = or_(
+IS_UNEXPIRED = or_(
     Credential.expires_at.is_(None), Credential.expires_at > bindparam("now", callable_=now)
 )
 _IS_SHOWN = and_(
     Credential.secret_hash == bindparam("hash"),
     Credential.kind == bindparam("shown_as"),
-    _IS_UNEXPIRED,
+    IS_UNEXPIRED,
 )
 _HOLDER = select(User, Credential).join(Credential).where(_IS_SHOWN)
 
@@ -80,7 +80,7 @@ def redeem_link(session: Session, link: str, secret: str) -> bool:
 
 
 def of_user(session: Session, user: User, kind: CredentialKind) -> list[Credential]:
-    query = select(Credential).filter_by(user_id=user.id, kind=kind).where(_IS_UNEXPIRED)
+    query = select(Credential).filter_by(user_id=user.id, kind=kind).where(IS_UNEXPIRED)
     return list(session.scalars(query.order_by(Credential.created_at.desc())))
 
 

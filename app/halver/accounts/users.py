@@ -5,12 +5,12 @@ from functools import cache
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from halver import typed_text
-from halver.accounts.credentials import SignedIn, digest
+from halver.accounts.credentials import IS_UNEXPIRED, SignedIn, digest
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.store.invitations import Invitation
 from halver.store.people import Credential, CredentialKind, SignInAttempt, User
@@ -51,6 +51,14 @@ def with_id(session: Session, user_id: int) -> User:
 
 def everyone(session: Session) -> list[User]:
     return list(session.scalars(select(User).order_by(User.folded_name)))
+
+
+def locked_ids(session: Session) -> set[int]:
+    """Those with no way in: no password, session, token or link."""
+    has_credential = exists().where(Credential.user_id == User.id, IS_UNEXPIRED)
+    return set(
+        session.scalars(select(User.id).filter_by(password_hash=None).where(~has_credential))
+    )
 
 
 def first_admin(session: Session) -> User:

@@ -31,7 +31,12 @@ _Account = Annotated[User, Depends(_account)]
 def _page(request: Request, site: Site, notice: str = "", link: str = "") -> Response:
     with site.database.read() as session:
         return render(
-            request, "accounts/people.html", users=users.everyone(session), notice=notice, link=link
+            request,
+            "accounts/people.html",
+            users=users.everyone(session),
+            locked=users.locked_ids(session),
+            notice=notice,
+            link=link,
         )
 
 

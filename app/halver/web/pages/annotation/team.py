@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from halver.accounts import invitations, members
+from halver.accounts import invitations, members, users
 from halver.annotation import progress, teamwork
 from halver.projects import questions
 from halver.projects.questions import QuestionSettings
@@ -28,6 +28,7 @@ def _page(
             "annotation/team.html",
             question=question,
             members=members.of_project(session, question.project),
+            locked=users.locked_ids(session),
             invitations=invitations.pending(session, question.project),
             work=teamwork.of_question(session, question),
             tally=progress.tally(session, question),
