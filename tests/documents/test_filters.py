@@ -5,6 +5,8 @@ import pytest
 from halver.documents import row_filters, search
 from halver.errors import UserError
 from halver.store import filters
+from halver.store.columns import comparing, values
+from halver.store.columns.column import ColumnValues
 from tests.support.corpus import stories
 
 RECORDS = [
@@ -29,6 +31,9 @@ def test_conditions_compare_as_a_person_would(study):
             (["year>=2020"], [1, 2]),
             (["year<=2020"], [0, 2, 3]),
             (["year>=2019", "year<=2019", "source=web"], [0]),
+            (["year>=2020-06-01 0:01"], []),
+            (["year<=2020-06-01T09:00"], [2]),
+            (["tags!=red", "tags!="], []),
             (["a=b=x"], [0]),
             (["tags=blue"], [0]),
             (["tags="], [1, 2, 3, 4]),
@@ -38,7 +43,7 @@ def test_conditions_compare_as_a_person_would(study):
         assert [d.position for d in search.find(session, project, "oil", [3, 4]).documents] == [4]
 
 
-@pytest.mark.parametrize("written", ["year", "colour=red", "year>=soon"])
+@pytest.mark.parametrize("written", ["year", "colour=red", "year>=soon", "year<=2024-13"])
 def test_a_filter_that_cannot_work_is_refused(written):
     with pytest.raises(UserError):
         filters.parsed([written], ["year"])
@@ -70,3 +75,30 @@ def test_files_may_spell_a_column_or_a_date_differently(study):
         for written in ("date<=2024-03-31", "Date<=2024-9-30"):
             conditions = filters.parsed([written], project.columns)
             assert list(filters.matching(session, project, conditions)) == [0, 2]
+
+
+def test_long_numbers_are_compared_exactly():
+    ids = ColumnValues.of_some({0: "9007199254740992", 1: "9007199254740993"}, 3)
+    assert comparing.passing(ids, ">=", ["9007199254740993"]).tolist() == [False, True, False]
+
+
+@pytest.mark.backend("sqlite")
+def test_a_large_projects_columns_are_saved_ahead_and_survive_damage(study, monkeypatch):
+    monkeypatch.setattr(values, "SAVED_FROM", 2)
+    rows = zip(stories(3), ["10", "9", ""], ["2024-03-05", "", "2023/1/2"], strict=True)
+    study.add_rows([("text", "size", "day"), *rows])
+    project, settings = study.project, study.workspace.settings
+    assert not values.is_prepared(settings, project)
+    with study.database.read() as session:
+        values.prepare(settings, session, project)
+        assert values.is_prepared(settings, project)
+        study.workspace.features.discard_all_but([project], float("inf"))
+        files = list(values.folder_of(settings, project).glob("*.npz"))
+        assert len(files) >= 2
+        size = values.values_of(session, project, "size")
+        assert size.ranks[size.codes].tolist()[:2] == [10, 9]
+        for file in files:
+            file.write_bytes(file.read_bytes()[:200])
+        days = values.dates_of(session, project, "day").astype(str).tolist()
+        assert days == ["2024-03-05", "NaT", "2023-01-02"]
+        assert values.dates_of(session, project, "size") is None

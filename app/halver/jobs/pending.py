@@ -10,6 +10,7 @@ from sqlalchemy import select
 from halver.importing import uploads
 from halver.jobs import workflows
 from halver.selection.feature_files import WORD_STAGES
+from halver.store.columns import values
 from halver.store.file_locks import command_lock, is_taken
 from halver.store.imports import Import, ImportState
 from halver.store.projects import Project
@@ -51,6 +52,11 @@ class PendingJobs:
             projects = session.scalars(select(Project).where(chosen)).all() if some else []
         unattended = [each for each in imports if not uploads.is_attended(self._workspace, each)]
         jobs = [Job(URGENT, each, workflows.import_file, (each,)) for each in unattended]
+        jobs += [
+            Job(URGENT, f"{each.cells_version} columns", workflows.prepare_columns, (each.id,))
+            for each in projects
+            if not values.is_prepared(self._workspace.settings, each)
+        ]
         return jobs + [job for each in projects for job in self._pieces(each, pieces_per_project)]
 
     def check_again(self) -> None:

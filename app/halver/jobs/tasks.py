@@ -40,6 +40,15 @@ def make_piece(workspace: Workspace, project_id: int, stage: str, start: int) ->
         workspace.features.make(project, piece)
 
 
+def prepare_columns(workspace: Workspace, project_id: int) -> None:
+    from halver.store.columns import values
+
+    with workspace.database.read() as session:
+        project = session.get(Project, project_id)
+        if project and not values.is_prepared(workspace.settings, project):
+            values.prepare(workspace.settings, session, project)
+
+
 def load_readers() -> None:
     """By using them, since they load their libraries on first use."""
     file = Path(example.__file__).with_suffix(".csv")

@@ -61,6 +61,12 @@ def make_piece(project_id: int, stage: str, start: int) -> None:
 
 
 @DBOS.workflow()
+def prepare_columns(project_id: int) -> None:
+    with _tracked():
+        _columns_step(project_id)
+
+
+@DBOS.workflow()
 def tidy(_scheduled_for: datetime, _context: object) -> None:
     with _tracked():
         _tidy_step()
@@ -90,6 +96,11 @@ def _piece_step(project_id: int, stage: str, start: int) -> None:
     if problem != known:  # on SQLite, even a write that changes nothing holds up answers
         with database.write() as session:
             session.execute(update(Project).filter_by(id=project_id).values(problem=problem))
+
+
+@_retried_step
+def _columns_step(project_id: int) -> None:
+    _in_child(f"prepare the columns of project {project_id}", tasks.prepare_columns, project_id)
 
 
 @DBOS.step()

@@ -19,6 +19,7 @@ from halver.selection import hint_column
 from halver.store import documents, filters
 from halver.store.answers import Vote
 from halver.store.classes import YES_AND_NO
+from halver.store.columns.values import values_of
 from halver.store.database import Database
 from halver.store.projects import Project, Question
 from halver.store.sources import SourceFile
@@ -164,7 +165,7 @@ def read_hints_ahead(database: Database, project: Project, column: str | None) -
     """Spares `configure` a pass over the documents while others wait to write."""
     if column:
         with database.read() as session:
-            hint_column.cells_of(session, project, filters.known_column(column, project.columns))
+            values_of(session, project, filters.known_column(column, project.columns))
 
 
 def _hint_column(session: Session, question: Question, name: str | None) -> str | None:

@@ -23,6 +23,7 @@ from halver.selection.embedders import embedder_for
 from halver.selection.feature_files import VECTOR_ROWS, WORD_STAGES, FeatureFiles, Piece, Stage
 from halver.settings import Settings
 from halver.store import documents
+from halver.store.columns import values
 from halver.store.database import Database
 from halver.store.projects import Project
 
@@ -152,6 +153,7 @@ class FeatureCache:
     def discard_all_but(self, projects: Collection[Project], older_than: float) -> None:
         """Free the space of earlier versions and purged projects, unless just written to."""
         in_use = {path for f in map(self.files, projects) for path in (f.root, f.folder)}
+        in_use |= {values.folder_of(self._settings, project) for project in projects}
         cache = self._settings.folder("cache")
         leftovers = [path for project in projects for path in self.files(project).leftovers()]
         for path in [*leftovers, *cache.glob("*/corpus-*"), *cache.iterdir()]:

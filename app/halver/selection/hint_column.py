@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 
 import numpy as np
 from sqlalchemy.orm import Session
@@ -14,9 +13,9 @@ from halver.formats.labels import yes_or_no
 from halver.formats.table import cell_text
 from halver.learning.arrays import Floats
 from halver.learning.hints import HintTable
-from halver.store import documents, filters
 from halver.store.classes import NO, YES, Classes
-from halver.store.pacing import paced
+from halver.store.columns.column import ColumnValues
+from halver.store.columns.values import values_of
 from halver.store.projects import Project
 
 MOST_READ = 50_000
@@ -34,7 +33,7 @@ Shares = dict[str, float]
 
 def read(session: Session, project: Project, column: str, classes: Classes) -> HintTable:
     """Cells that name no class, such as "unsure", are no hints."""
-    cells = cells_of(session, project, column)
+    cells = _sampled(values_of(session, project, column))
     counts = Counter(text for text in cells.values() if text)
     names = {_plain(name): value for value, name in classes}
     if classes.are_two:
@@ -51,26 +50,16 @@ def read(session: Session, project: Project, column: str, classes: Classes) -> H
     return HintTable(rows, [int(value) for value in known], _without_outliers(values))
 
 
-def cells_of(session: Session, project: Project, column: str) -> Mapping[int, str]:
-    """By position. The first call reads the documents, so make it outside a write."""
-    found = _remembered(project.cache_key, project.cells_version, column)
-    if not found:
-        batches, filled = list(documents.batches(range(project.document_count))), 0
-        cells: dict[int, str] = {}
-        for turn in np.random.default_rng(0).permutation(len(batches)).tolist():
-            for position, _, row in paced(documents.uploaded(session, project, batches[turn])):
-                text = cell_text(filters.cell_in(row, column)).strip()[:_LONGEST]
-                if text or len(cells) - filled < MOST_READ:
-                    cells[position], filled = text, filled + bool(text)
-            if filled >= MOST_READ:
-                break
-        found.append(cells)
-    return found[0]
-
-
-@lru_cache(maxsize=8)
-def _remembered(*_key: str) -> list[dict[int, str]]:
-    return []
+def _sampled(column: ColumnValues) -> dict[int, str]:
+    """By position: up to `MOST_READ` filled cells, and as many empty ones."""
+    rows = np.random.default_rng(0).permutation(len(column.codes))
+    is_filled = column.is_filled[column.codes[rows]]
+    is_read = np.cumsum(is_filled) - is_filled < MOST_READ
+    rows = rows[is_read & (is_filled | (np.cumsum(~is_filled) <= MOST_READ))]
+    cells = (column.cells[code] for code in column.codes[rows].tolist())
+    return {
+        row: cell_text(c).strip()[:_LONGEST] for row, c in zip(rows.tolist(), cells, strict=True)
+    }
 
 
 def _plain(text: str) -> str:

@@ -51,7 +51,7 @@ def database_url(settings: Settings) -> URL:
 
 
 class Database:
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, settings: Settings | None = None) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = create_engine(
             url,
@@ -60,6 +60,7 @@ class Database:
             pool_use_lifo=True,  # the last one used has its statements prepared
             max_overflow=40 if self.is_sqlite else 5,  # Postgres allows 100 to all processes
             pool_pre_ping=not self.is_sqlite,
+            execution_options={"halver_settings": settings},  # for the cache of columns
             json_serializer=exact_json.dumps,
             json_deserializer=exact_json.loads,
             hide_parameters=True,  # errors reach the log, and parameters are users' texts

@@ -1,38 +1,32 @@
 """Which rows have given values in the columns that were uploaded.
 
-A condition is `{"column", "test", "value"}`. Python compares, since the two databases differ on
-case, on numbers and on NUL inside JSON.
+A condition is `{"column", "test", "value"}`. One on labels or verdicts, which change, is *pinned*:
+it also holds the `rows` that met it, and only those count.
 """
 
 import json
-import operator
 import re
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
-from functools import lru_cache
-from itertools import chain
-from typing import Any
+from functools import lru_cache, partial
 
 import numpy as np
 from sqlalchemy.orm import Session
 
-from halver import exact_json
 from halver.errors import UserError
 from halver.store import documents
-from halver.store.pacing import paced
+from halver.store.columns import comparing, row_sets
+from halver.store.columns.column import ColumnValues
+from halver.store.columns.comparing import Passes
+from halver.store.columns.values import values_of
 from halver.store.projects import Project
 
 Conditions = Sequence[Mapping[str, str]]
 
 TESTS = {"=": "is", "!=": "is not", "~": "contains", ">=": "is at least", "<=": "is at most"}
 MOST_CONDITIONS = 50
-
-_REPEATING = str, int
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.ASCII)
-_DATE = re.compile(r"\d{4}[-/]\d{0,2}([-/]|$)", re.ASCII)
 
 
 def known_column(name: str, columns: Sequence[str]) -> str:
@@ -52,10 +46,16 @@ def checked(conditions: Conditions, columns: Sequence[str]) -> list[dict[str, st
         test, value = condition.get("test", "="), condition.get("value", "").strip()
         if test not in TESTS:
             raise UserError(f"A filter's test must be one of {' '.join(TESTS)}.")
-        if test in (">=", "<=") and not (_NUMBER.fullmatch(value) or _DATE.match(value)):
+        if test in (">=", "<=") and not comparing.is_bound(value):
             raise UserError(f"“{value}” is neither a number nor a date such as 2024-03-31.")
-        column = known_column(condition.get("column", ""), columns)
-        found.append({"column": column, "test": test, "value": value})
+        column = condition.get("column", "")
+        if "rows" in condition:
+            row_sets.unpacked(condition["rows"], 1)
+            found.append(
+                {"column": column, "test": test, "value": value, "rows": condition["rows"]}
+            )
+        else:
+            found.append({"column": known_column(column, columns), "test": test, "value": value})
     return found
 
 
@@ -74,27 +74,36 @@ def parsed(written: Sequence[str], columns: Sequence[str]) -> list[dict[str, str
 
 
 def matching(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
-    """The positions of the rows that meet every condition and are not removed, in rising order.
-
-    Several "is" conditions on one column are alternatives.
-    """
-    found = _meeting(session, project, conditions)
+    """The positions of the rows that meet every condition and are not removed, in rising order."""
+    found = _with_removed(session, project, conditions)
     if not len(documents.removed(session, project)):
         return found
     rows = np.asarray(found, np.intc)
     return array("i", rows[documents.remaining(session, project)[rows]].tobytes())
 
 
-def _meeting(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
+def _with_removed(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
     if not conditions:
         return range(project.document_count)
     found = _remembered(project.cache_key, project.cells_version, json.dumps(conditions))
     if not found:
-        meets = _predicate(conditions)
-        batches = documents.batches(range(project.document_count))
-        rows = paced(chain.from_iterable(documents.uploaded(session, project, b) for b in batches))
-        found.append(array("i", (position for position, _, cells in rows if meets(cells))))
+        flags = meeting(conditions, project.document_count, partial(values_of, session, project))
+        found.append(array("i", np.flatnonzero(flags).astype(np.intc).tobytes()))
     return found[0]
+
+
+def meeting(conditions: Conditions, size: int, column_of: Callable[[str], ColumnValues]) -> Passes:
+    """A flag for each row. Several "is" conditions on one column are alternatives."""
+    flags = np.ones(size, bool)
+    wanted: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for condition in conditions:
+        if "rows" in condition:
+            flags &= row_sets.unpacked(condition["rows"], size)
+        else:
+            wanted[condition["column"], condition.get("test", "=")].append(condition["value"])
+    for (column, test), values in wanted.items():
+        flags &= comparing.passing(column_of(column), test, values)
+    return flags
 
 
 def includes(positions: Sequence[int], position: int) -> bool:
@@ -105,71 +114,5 @@ def includes(positions: Sequence[int], position: int) -> bool:
 
 @lru_cache(maxsize=16)
 def _remembered(*_key: str) -> "list[array[int]]":
-    """A place for one result, so that turning a page does not read the whole corpus again."""
+    """A place for one result, since every pick may ask for its question's rows."""
     return []
-
-
-def _predicate(conditions: Conditions) -> Callable[[Mapping[str, Any]], bool]:
-    wanted: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for condition in conditions:
-        wanted[condition["column"], condition.get("test", "=")].append(_plain(condition["value"]))
-
-    checks = [(column, _check(test, values)) for (column, test), values in wanted.items()]
-
-    def meets(cells: Mapping[str, Any]) -> bool:
-        for column, check in checks:  # noqa: SIM110 (a generator for each row is slow)
-            if not check(cell_in(cells, column)):
-                return False
-        return True
-
-    return meets
-
-
-def _check(test: str, values: Sequence[str]) -> Callable[[Any], bool]:
-    def passes(cell: Any) -> bool:
-        texts = [_plain(item) for item in (cell or [None] if isinstance(cell, list) else [cell])]
-        each = (any(_TESTS[test](text, value) for text in texts) for value in values)
-        return any(each) if test == "=" else not any(each) if test == "!=" else all(each)
-
-    remembering = lru_cache(maxsize=1024, typed=True)(passes)  # most columns hold few values
-    return lambda cell: remembering(cell) if isinstance(cell, _REPEATING) else passes(cell)
-
-
-def cell_in(cells: Mapping[str, Any], column: str) -> Any:
-    """One of a project's files may have `Year`, and another `year`."""
-    if column in cells:
-        return cells[column]
-    return next((cells[name] for name in cells if name.casefold() == column.casefold()), None)
-
-
-def _padded(date: str) -> str:
-    """2024/3/5 as 2024-03-05, so that dates sort as text."""
-    return re.sub(r"(?<=-)\d(?!\d)", r"0\g<0>", date.replace("/", "-"))
-
-
-def _plain(cell: object) -> str:
-    if cell is None:
-        return ""
-    text = cell if isinstance(cell, str) else exact_json.dumps_unescaped(cell)
-    return text.strip().casefold()
-
-
-def _bounded(compare: Callable[[Any, Any], bool]) -> Callable[[str, str], bool]:
-    """Numbers by their size, and dates as far as the bound goes: 2020-06-01 is at most 2020."""
-
-    def holds(text: str, bound: str) -> bool:
-        if _NUMBER.fullmatch(text) and _NUMBER.fullmatch(bound):
-            return compare(Decimal(text), Decimal(bound))
-        text, bound = _padded(text), _padded(bound)
-        return bool(_DATE.match(text)) and compare(text[: len(bound)], bound)
-
-    return holds
-
-
-_TESTS: dict[str, Callable[[str, str], bool]] = {
-    "=": operator.eq,
-    "!=": operator.eq,
-    "~": operator.contains,
-    ">=": _bounded(operator.ge),
-    "<=": _bounded(operator.le),
-}

@@ -11,7 +11,7 @@ from halver.store.database import Database, database_url
 
 
 def open_database(settings: Settings) -> Database:
-    database = Database(database_url(settings))
+    database = Database(database_url(settings), settings)
     with FileLock(settings.folder("locks") / "migration"):
         _migrate(database)
     return database

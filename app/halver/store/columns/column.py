@@ -1,9 +1,10 @@
 """One column of a table: its distinct cells, and for each row which of them it holds."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,15 @@ NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.ASCII)
 Codes = NDArray[np.int32]
 Numbers = NDArray[np.float64]
 
+_SLOW_TO_WORK_OUT = "numbers", "days", "ranks"
+
 
 def plain(cell: object) -> str:
     """A cell as filters and sorting compare it."""
     if cell is None:
         return ""
+    if isinstance(cell, float) or type(cell) is int:  # common, and the encoder is slow to start
+        return str(cell)
     text = cell if isinstance(cell, str) else exact_json.dumps_unescaped(cell)
     return text.strip().casefold()
 
@@ -41,6 +46,27 @@ class ColumnValues:
         codes = np.zeros(size, np.int32)
         codes[list(cells)] = [distinct.setdefault(cell, len(distinct)) for cell in cells.values()]
         return cls(list(distinct), codes)
+
+    def to_arrays(self) -> dict[str, Any]:
+        cells = np.frombuffer(exact_json.dumps(self.cells).encode(), np.uint8)
+        return {"cells": cells} | {n: getattr(self, n) for n in ("codes", *_SLOW_TO_WORK_OUT)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+        column = cls(exact_json.loads(arrays["cells"].tobytes()), arrays["codes"])
+        for name in _SLOW_TO_WORK_OUT:
+            setattr(column, name, arrays[name])
+        return column
+
+    @cached_property
+    def items(self) -> "tuple[ColumnValues, NDArray[np.intp] | None]":
+        """Where cells hold lists, all their items, and the place at which each cell's begin."""
+        if isinstance(self.cells, np.ndarray) or list not in set(map(type, self.cells)):
+            return self, None
+        lists = [cell or [None] if isinstance(cell, list) else [cell] for cell in self.cells]
+        items = [item for each in lists for item in each]
+        starts = np.cumsum([0, *map(len, lists[:-1])])
+        return ColumnValues(items, np.arange(len(items), dtype=np.int32)), starts
 
     @cached_property
     def texts(self) -> list[str]:
@@ -77,6 +103,18 @@ class ColumnValues:
     def _are_most(self, flags: NDArray[np.bool_]) -> bool:
         """Of the rows that have a cell."""
         return bool(2 * flags[self.codes].sum() > self.is_filled[self.codes].sum())
+
+
+class NumberValues(ColumnValues):
+    """A number or NaN for each row, such as a model's scores. Few are ever needed as text."""
+
+    def __init__(self, numbers: Numbers) -> None:
+        super().__init__(cast(Any, numbers), np.arange(len(numbers), dtype=np.int32))
+        self.numbers, self.ranks, self.is_filled = numbers, numbers, ~np.isnan(numbers)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return ["" if math.isnan(number) else str(number) for number in self.numbers.tolist()]
 
 
 def cell_in(cells: Mapping[str, Any], column: str) -> Any:

@@ -1,25 +1,42 @@
-"""A project's uploaded columns as arrays, kept in memory for each version of its documents."""
+"""A project's uploaded columns as arrays. Those of a large project are also kept on disk."""
 
+import hashlib
 from array import array
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sqlalchemy.orm import Session
 
 from halver import exact_json
+from halver.settings import Settings
 from halver.store import documents
-from halver.store.columns.column import ColumnValues, cell_in
+from halver.store.base import random_name
+from halver.store.columns.column import ColumnValues, cell_in, plain
 from halver.store.columns.dates import Days
 from halver.store.pacing import paced
 from halver.store.projects import Project
+
+IDS = ""
+"""In place of a column's name, which is never empty: the ids that Halver knows the rows by."""
+SAVED_FROM = 20_000
+"""Fewer rows than this are quick to read."""
+
+_LONGEST_PREPARED = 60  # characters on average. People search longer cells, and seldom filter them.
+_PREPARED_AT_ONCE = 8
+_RELEASE = version("halver")  # another may read dates differently
 
 
 def values_of(session: Session, project: Project, column: str) -> ColumnValues:
     """`cells, codes = values_of(...)`. A first call may read every row: make it outside a write."""
     found = _remembered(project.cache_key, project.cells_version, column)
     if not found:
-        found.append(_read(session, project, column))
+        path = _path(session.get_bind().get_execution_options()["halver_settings"], project, column)
+        found.append(_saved(path) or _read(session, project, [column])[0])
     return found[0]
 
 
@@ -29,21 +46,76 @@ def dates_of(session: Session, project: Project, column: str) -> Days | None:
     return values.days[values.codes] if values.holds_dates else None
 
 
-@lru_cache(maxsize=32)
+def folder_of(settings: Settings, project: Project) -> Path:
+    name = f"corpus-{project.cells_version}-columns-{_RELEASE}"
+    return settings.data_dir / "cache" / project.cache_key / name
+
+
+def is_prepared(settings: Settings, project: Project) -> bool:
+    return project.document_count < SAVED_FROM or (folder_of(settings, project) / "tried").exists()
+
+
+def prepare(settings: Settings, session: Session, project: Project) -> None:
+    """Save the columns of short cells ahead, so that no page waits for a pass over the rows."""
+    folder = settings.folder("cache", project.cache_key, folder_of(settings, project).name)
+    sample = documents.uploaded(session, project, range(min(project.document_count, 500)))
+    short = [
+        column
+        for column in project.columns
+        if np.mean([len(plain(cell_in(row, column))) for *_, row in sample]) <= _LONGEST_PREPARED
+    ]
+    try:
+        for start in range(0, len(short), _PREPARED_AT_ONCE):
+            _read(session, project, short[start : start + _PREPARED_AT_ONCE])
+    finally:  # after a failure, each column is still made when it is first needed
+        (folder / "tried").touch()
+
+
+@lru_cache(maxsize=24)
 def _remembered(*_key: str) -> list[ColumnValues]:
     return []
 
 
-def _read(session: Session, project: Project, column: str) -> ColumnValues:
-    known: dict[object, int] = {}
-    cells: list[Any] = []
-    codes = array("i")
+def _read(session: Session, project: Project, columns: Sequence[str]) -> list[ColumnValues]:
+    known: list[dict[object, int]] = [{} for _ in columns]
+    cells: list[list[Any]] = [[] for _ in columns]
+    codes = [array("i") for _ in columns]
     for batch in documents.batches(range(project.document_count)):
-        for _, _, row in paced(documents.uploaded(session, project, batch)):
-            cell = cell_in(row, column)
-            # To Python, 1, 1.0 and True are one key, and a list is none.
-            key = cell if isinstance(cell, str | None) else (exact_json.dumps(cell),)
-            codes.append(code := known.setdefault(key, len(known)))
-            if code == len(cells):
-                cells.append(cell)
-    return ColumnValues(cells, np.array(codes, np.int32))
+        rows = documents.uploaded(session, project, batch)
+        for column, code_of, distinct, coded in zip(columns, known, cells, codes, strict=True):
+            for _, halver_id, row in paced(rows):
+                cell = halver_id if column == IDS else cell_in(row, column)
+                # To Python, 1, 1.0 and True are one key, and a list is none.
+                key = cell if type(cell) in (str, int, type(None)) else (exact_json.dumps(cell),)
+                coded.append(code := code_of.setdefault(key, len(code_of)))
+                if code == len(distinct):
+                    distinct.append(cell)
+    found = [ColumnValues(c, np.array(n, np.int32)) for c, n in zip(cells, codes, strict=True)]
+    if project.document_count >= SAVED_FROM:
+        settings = session.get_bind().get_execution_options()["halver_settings"]
+        for column, values in zip(columns, found, strict=True):
+            with suppress(OSError):  # such as a full disk, which then only costs time
+                _save(settings, _path(settings, project, column), values)
+    return found
+
+
+def _path(settings: Settings, project: Project, column: str) -> Path:
+    name = hashlib.sha256(ascii(column).encode()).hexdigest()[:32]
+    return folder_of(settings, project) / f"{name}.npz"
+
+
+def _save(settings: Settings, path: Path, values: ColumnValues) -> None:
+    unfinished = settings.folder(*path.parts[-4:-1]) / f"{random_name()}.npz"
+    try:
+        np.savez(unfinished, allow_pickle=False, **values.to_arrays())
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _saved(path: Path) -> ColumnValues | None:
+    try:
+        with np.load(path) as arrays:
+            return ColumnValues.from_arrays(arrays)
+    except Exception:  # it is missing or damaged, and is made again
+        return None
