@@ -50,6 +50,7 @@ NEEDS = {
         GET A/merges, POST A/merges, PUT A/merges/{id:path},
         POST A/questions, PATCH AQ, PUT AQ/filter, GET AQ/predictions, POST AQ/predict,
         PATCH AQ/reasons,
+        POST AQ/batches, DELETE AQ/batches/{batch},
         GET AQ/model, GET AQ/targets, PATCH AQ/targets,
         GET AQ/audit-plan, GET AQ/audits, POST AQ/audits, GET AQ/audits/{number}/export,
         POST AQ/audits/{number}/finish, DELETE AQ/audits/{number},

@@ -10,7 +10,7 @@ from halver.accounts import access
 from halver.annotation import decisions, labels, reasons, reservations
 from halver.errors import ConflictError, UserError
 from halver.store import direct
-from halver.store.answers import Answer, Kind, Origin, Vote
+from halver.store.answers import Answer, Kind, LabelRow, Origin, Vote
 from halver.store.base import now
 from halver.store.people import User
 from halver.store.projects import Question, Role
@@ -67,7 +67,11 @@ def store(session: Session, question: Question, user: User, given: Given, revisi
         is_back = same and note is None
         if is_back or (reason and decision.value == value and not is_stale):
             decisions.store(session, question, user, position, value, reason, revision)
-    if same and (new_note, new_reason) == (same.note, same.reason):
+    if (
+        same
+        and (new_note, new_reason) == (same.note, same.reason)
+        and not _is_overlaid(session, same)
+    ):
         return
     if is_stale:
         raise StaleAnswerError(
@@ -94,6 +98,14 @@ def store(session: Session, question: Question, user: User, given: Given, revisi
     else:
         direct.run(session, _ADD_VOTE, **row, answer_id=answer_id)
     labels.settle(session, question, revision, [position])
+
+
+def _is_overlaid(session: Session, answer: Answer) -> bool:
+    """Whether a batch has given its document another label. Saying it again then counts."""
+    label = select(LabelRow.value).filter_by(
+        question_id=answer.question_id, position=answer.position
+    )
+    return session.scalar(label.where(LabelRow.batch.is_not(None))) not in (None, answer.value)
 
 
 def written_value(question: Question, written: str) -> str:

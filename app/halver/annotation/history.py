@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from halver.annotation import decisions
 from halver.annotation.decisions import Decision
 from halver.store import direct
-from halver.store.answers import Answer, Kind, LabelRow, Vote
+from halver.store.answers import OPINIONS, Answer, Kind, LabelRow, Vote
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
@@ -53,7 +53,7 @@ _VOTES = select(Vote).where(
 _LAST_NOTE = (
     select(Answer.note)
     .filter_by(question_id=bindparam("question"), position=bindparam("at"))
-    .where(Answer.user_id == bindparam("user"), Answer.kind.not_in([Kind.UNDO, Kind.DECISION]))
+    .where(Answer.user_id == bindparam("user"), Answer.kind.in_([*OPINIONS, Kind.SKIP]))
     .order_by(Answer.id.desc())
     .limit(1)
 )

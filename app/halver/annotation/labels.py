@@ -1,9 +1,11 @@
 """What the answers on a document come to."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, insert, select, true, update
 from sqlalchemy.orm import Session, aliased
@@ -48,6 +50,7 @@ _LOGS = (
         *(getattr(Answer, name) for name in LoggedAnswer._fields[:-1]),
         Vote.answer_id.is_not(None),
         *(getattr(LabelRow, name) for name in Resolution._fields),
+        LabelRow.origin,
     )
     .outerjoin_from(Answer, Vote)
     .outerjoin(
@@ -92,25 +95,32 @@ def settle(session: Session, question: Question, revision: int, positions: Seque
     """Work out these documents' labels again. Lock the question first."""
     rows = direct.run(session, _LOGS, question=question.id, positions=positions).all()
     width = len(LoggedAnswer._fields)
+    writes: dict[Any, list[dict[str, Any]]] = defaultdict(list)
     for position, group in groupby(rows, attrgetter("position")):
         of_document = list(group)
         log = [LoggedAnswer(*row[:width]) for row in of_document]
-        old = Resolution(*of_document[0][width:])
+        *stored, origin = of_document[0][width:]
+        old = Resolution(*stored)
         new = resolve(
             log, question.answers_needed if _overlap_draw(position) < question.overlap else 1
         )
         if new == old:
             continue
         values = new._asdict()
-        if (new.state, new.value) != (old.state, old.value):
+        if (new.state, new.value, new.batch) != (old.state, old.value, old.batch):
             values["revision"] = revision
-        if old.state in (None, LabelState.OPEN):
-            source = _source(log)
+        if old.state in (None, LabelState.OPEN) or origin is Origin.BATCH:
+            source = _source([a for a in log if (a.batch is None) == (new.batch is None)] or log)
+            source = source._replace(origin=Origin.BATCH) if new.batch else source
             values |= {"since": revision, "origin": source.origin, "picked_at": source.picked_at}
         if old.state:
-            direct.run(session, _CHANGE_LABEL, question=question.id, at=position, **values)
+            writes[_CHANGE_LABEL, *values].append(
+                values | {"question": question.id, "at": position}
+            )
         else:
-            direct.run(session, _ADD_LABEL, question_id=question.id, position=position, **values)
+            writes[_ADD_LABEL,].append(values | {"question_id": question.id, "position": position})
+    for (statement, *_), changes in writes.items():  # those of one shape go in together
+        session.connection().execute(statement, changes)
 
 
 def _source(log: Sequence[LoggedAnswer]) -> LoggedAnswer:

@@ -17,6 +17,7 @@ class LoggedAnswer(NamedTuple):
     origin: Origin
     picked_at: int | None
     replaces: int | None
+    batch: int | None
     is_vote: bool
     """Whether it is the answer that stands for its person."""
 
@@ -25,10 +26,35 @@ class Resolution(NamedTuple):
     state: LabelState
     value: str | None = None
     decision_id: int | None = None
+    batch: int | None = None
 
 
 def resolve(log: Sequence[LoggedAnswer], answers_needed: int) -> Resolution:
-    """`log` holds all of one document's answers, oldest first."""
+    """`log` holds all of one document's answers, oldest first.
+
+    The latest batch stands until someone says otherwise, or people's answers come to the same.
+    """
+    undone: set[int | None] = set()
+    for answer in reversed(log):
+        if answer.kind is Kind.UNDO and answer.id not in undone:
+            undone.add(answer.replaces)
+    own = _without_batches(log, answers_needed)
+    standing = [answer for answer in log if answer.id not in undone]
+    if not (batches := [answer for answer in standing if answer.kind is Kind.BATCH]):
+        return own
+    batch = batches[-1]
+    since = {answer.value for answer in standing if answer.id > batch.id and _has_say(answer)}
+    if since and (since != {batch.value} or own.value == batch.value):
+        return own
+    return Resolution(LabelState.SETTLED, batch.value, batch=batch.batch)
+
+
+def _has_say(answer: LoggedAnswer) -> bool:
+    is_standing = answer.is_vote or answer.user_id is None
+    return answer.kind is Kind.DECISION or (answer.kind in OPINIONS and is_standing)
+
+
+def _without_batches(log: Sequence[LoggedAnswer], answers_needed: int) -> Resolution:
     opinions = [answer for answer in log if answer.is_vote and answer.kind in OPINIONS]
     undone = {answer.replaces for answer in log if answer.kind is Kind.UNDO}
     decisions = [a for a in log if a.kind is Kind.DECISION and a.id not in undone]

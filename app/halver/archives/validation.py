@@ -130,7 +130,9 @@ class ArchiveValidator:
 
     def _answer(self, row: Row) -> None:
         classes = self._classes_of(row)
-        has_class = row.get("kind") in (Kind.LABEL, Kind.DECISION) or row.get("state") in (
+        has_class = row.get("kind") in (Kind.LABEL, Kind.DECISION, Kind.BATCH) or row.get(
+            "state"
+        ) in (
             LabelState.SETTLED,
             LabelState.WAITING,
         )

@@ -1,11 +1,14 @@
 """Looking documents up."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver import typed_text
 from halver.errors import NotFoundError
 from halver.formats.table import Cell
+from halver.store import documents
 from halver.store.documents import Document
 from halver.store.projects import Project
 
@@ -21,6 +24,16 @@ def with_id(session: Session, project: Project, halver_id: str) -> Document:
 
 def at(session: Session, project: Project, position: int) -> Document:
     return _published(project, session.scalar(_AT, {"project": project.id, "position": position}))
+
+
+def positions_of(session: Session, project: Project, ids: Iterable[str]) -> dict[str, int]:
+    """By id. Unknown ones are left out."""
+    query = select(Document.halver_id, Document.position).filter_by(project_id=project.id)
+    found: dict[str, int] = {}
+    for part in documents.batches(filter(typed_text.is_storable, ids)):
+        rows = session.execute(query.where(Document.halver_id.in_(part)))
+        found |= {name: position for name, position in rows if position < project.document_count}
+    return found
 
 
 def shown_cells(session: Session, project: Project, document: Document) -> dict[str, Cell]:

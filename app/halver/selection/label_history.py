@@ -16,7 +16,7 @@ from halver.store.projects import Question
 UNDECIDED = -1
 _ENTRY = np.dtype(
     [(name, np.int64) for name in ("since", "picked_at", "position", "original", "code")]
-    + [("picked", bool)],
+    + [("picked", bool), ("in_batch", bool)],
     align=True,
 )
 
@@ -31,6 +31,7 @@ _CHANGED = select(
     LabelRow.origin,
     LabelRow.revision,
     LabelRow.picked_at,
+    LabelRow.batch,
 ).where(LabelRow.question_id == bindparam("question"), LabelRow.revision > bindparam("known"))
 
 
@@ -54,7 +55,8 @@ class LabelHistory:
                 label.position,
                 corpus.copies.get(label.position, label.position),
                 UNDECIDED if label.value is None else int(label.value),
-                label.origin is Origin.PICKED,
+                label.origin is Origin.PICKED and label.batch is None,
+                label.batch is not None,
             )
             for label in changed
             if label.state is not LabelState.OPEN and label.position < corpus.size

@@ -11,6 +11,7 @@ from halver.store.projects import Role
 
 # As text, since SQLite uses a partial index only where the query spells its condition out.
 IS_DECISION = text("kind = 'decision'")
+_HAS_BATCH = text("batch IS NOT NULL")
 _IS_DECIDED = text("decision_id IS NOT NULL")
 
 
@@ -21,6 +22,8 @@ class Kind(StrEnum):
     UNDO = "undo"
     DECISION = "decision"
     """A lead's ruling on a disagreement. It is no vote, so it does not count in agreement."""
+    BATCH = "batch"
+    """A label that a lead gave to many documents at once. It is no vote either."""
 
 
 OPINIONS = (Kind.LABEL, Kind.UNSURE)
@@ -34,6 +37,7 @@ class Origin(StrEnum):
     IMPORTED = "imported"
     AUDITED = "audited"
     SECOND_OPINION = "second-opinion"
+    BATCH = "batch"
 
 
 class Answer(Base):
@@ -43,6 +47,9 @@ class Answer(Base):
     __table_args__ = (
         Index(None, "question_id", "position"),
         partial_index("ix_answers_decisions", "question_id", "user_id", "id", where=IS_DECISION),
+        partial_index(
+            "ix_answers_batches", "question_id", "batch", "kind", "origin", where=_HAS_BATCH
+        ),
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -62,6 +69,8 @@ class Answer(Base):
     note: Mapped[str] = mapped_column(default="")
     reason: Mapped[str | None]
     """Why the answer is no. It follows a renaming, and stays when it leaves the question's list."""
+    batch: Mapped[int | None]
+    """The batch of labels that it gives or takes back. A question's are counted from 1."""
     seconds: Mapped[float | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -113,6 +122,8 @@ class LabelRow(Base):
     """None while the label is open or disputed."""
     decision_id: Mapped[int | None]
     """The lead's decision that settles it."""
+    batch: Mapped[int | None]
+    """The batch that settles it."""
     origin: Mapped[Origin]
     picked_at: Mapped[int | None]
     """Like `origin`, that of the first answer."""

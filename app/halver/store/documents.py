@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,7 @@ from halver import exact_json
 from halver.store.base import Base, owner_key, partial_index
 from halver.store.projects import Project
 
+_Key = TypeVar("_Key", int, str)
 _BATCH = 500
 _IS_COPY = text("copy_of IS NOT NULL")
 _IS_BLANK = text("text = ''")
@@ -70,7 +71,7 @@ class RemovedRow(Base):
     """The project's at the time. Rows that are added later take no label from this one."""
 
 
-def batches(positions: Iterable[int]) -> Iterator[list[int]]:
+def batches(positions: Iterable[_Key]) -> Iterator[list[_Key]]:
     """Few enough at a time to be bound as parameters."""
     remaining = iter(positions)
     return iter(lambda: list(islice(remaining, _BATCH)), [])

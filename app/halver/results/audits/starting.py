@@ -1,11 +1,13 @@
 """Planning an audit, and freezing the model for it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
 
-from halver.annotation import labels, reservations
+from halver.annotation import batch_labels, labels, reservations
 from halver.errors import ConflictError, UserError
 from halver.learning.estimates.audit import design, planning
 from halver.learning.estimates.audit.design import SMALLEST_AUDIT
@@ -14,6 +16,7 @@ from halver.results import targets, unlabelled
 from halver.results.audits import sample
 from halver.results.audits.snapshot import Snapshot
 from halver.results.detached_model import detached
+from halver.selection.question_model import QuestionModel
 from halver.store.answers import Origin
 from halver.store.audits import Audit, AuditDraw
 from halver.store.people import User
@@ -87,6 +90,7 @@ def start(workspace: Workspace, question: Question, lead: User, size: int) -> Au
             AuditDraw(audit_id=audit.id, turn=turn, position=position)
             for turn, position in enumerate(drawn)
         )
+        batch_labels.set_aside(session, question, lead, audit.revision)
         reservations.release(session, question, lead)
         asked = {copies.get(position, position) for position in drawn}
         for held in reservations.live(session, question):
@@ -98,12 +102,20 @@ def start(workspace: Workspace, question: Question, lead: User, size: int) -> Au
 def cancel(workspace: Workspace, question: Question, number: int) -> None:
     """Only an open audit, whose figures nobody has seen. Its answers stay as labels."""
     with workspace.database.write() as session:
-        labels.lock(session, question)
+        revision = labels.lock(session, question)
         audit = sample.numbered(session, question, number)
         if audit.finished_at:
             raise ConflictError("A finished audit stays on record.")
+        batch_labels.put_back(session, question, revision)
         session.execute(delete(Audit).filter_by(id=audit.id))
         reservations.release_all(session, question, Origin.AUDITED)
+
+
+def _as_read(session: Session, question: Question, model: QuestionModel) -> QuestionModel:
+    """Without the labels that only a batch gave. Nobody read those rows, so they can be drawn."""
+    entries = model.history.entries
+    is_unread = np.isin(entries["position"], list(batch_labels.unread(session, question)))
+    return replace(model, history=replace(model.history, entries=entries[~is_unread]))
 
 
 def _freeze(workspace: Workspace, question: Question) -> _Frozen:
@@ -116,7 +128,7 @@ def _freeze(workspace: Workspace, question: Question) -> _Frozen:
         threshold = targets.threshold(session, question)
         frozen = detached(session, question, model, threshold)
         prediction = model.predict(threshold or 0)
-        rows, known = unlabelled.split(session, question, model)
+        rows, known = unlabelled.split(session, question, _as_read(session, question, model))
     if prediction is None or not len(rows):
         raise ConflictError("Every document is labelled, so no verdict is left to check.")
     codes = np.array([int(value) for value in prediction.values])[prediction.choices]

@@ -21,7 +21,7 @@ FORMATS = {ending: writer for ending, writer in WRITERS.items() if not writer.fo
 
 _COLUMNS = [
     *["answer", EXPORT_ID, "question", "person", "kind", "label"],
-    *["origin", "replaces", "note", "seconds", "time", "role"],
+    *["origin", "replaces", "note", "seconds", "time", "role", "batch"],
 ]
 
 
@@ -55,6 +55,7 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                     None if answer.seconds is None else round(answer.seconds, 1),
                     answer.created_at.isoformat(timespec="seconds"),
                     answer.role and answer.role.value,
+                    answer.batch,
                 ]
 
     return exporting.written(f"{project.name}-answers", file_format, ExportTable(_COLUMNS, rows()))

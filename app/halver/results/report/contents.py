@@ -113,7 +113,7 @@ def _work(session: Session, question: Question, model: QuestionModel) -> Work:
     picked_at = func.coalesce(LabelRow.picked_at, LabelRow.since).label("picked_at")
     labels = select(
         LabelRow.position, LabelRow.origin, LabelRow.state, LabelRow.decision_id, picked_at
-    )
+    ).add_columns(LabelRow.batch)
     labels = labels.filter_by(question_id=question.id).where(LabelRow.state != LabelState.OPEN)
     firsts = {}
     for label in session.execute(labels.order_by(LabelRow.since.desc(), LabelRow.position.desc())):
@@ -130,10 +130,10 @@ def _work(session: Session, question: Question, model: QuestionModel) -> Work:
     twice = [original for original, users in people.items() if len(users) > 1]
 
     history = pick_history.load(session, question)
-    picks = [label.picked_at for label in firsts.values() if label.origin is Origin.PICKED]
+    picks = [a.picked_at for a in firsts.values() if a.origin is Origin.PICKED and not a.batch]
     periods = sorted(Counter(history.periods(np.array(picks, dtype=int)).tolist()).items())
     return Work(
-        by_origin=Counter(label.origin for label in firsts.values()),
+        by_origin=Counter(Origin.BATCH if each.batch else each.origin for each in firsts.values()),
         picks=[(history.conditions[n] if n >= 0 else None, count) for n, count in periods],
         people=len(set().union(*people.values())),
         answered_twice=len(twice),

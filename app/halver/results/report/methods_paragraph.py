@@ -57,10 +57,16 @@ def _documents(question: Question, report: Report) -> Iterator[str]:
     )
     if imported := report.work.by_origin[Origin.IMPORTED]:
         yield f"Labels for {imported:,} of them were imported from a file."
+    if at_once := report.work.by_origin[Origin.BATCH]:
+        yield (
+            f"We labelled {at_once:,} in bulk, without assessing them one by one. Those labels "
+            "trained the model, but were no evidence for stopping."
+        )
     ways = _sums((way, report.work.by_origin[origin]) for origin, way in _ORIGINS.items())
     if ways:
         parts = _listed(f"{f'{n:,}' if len(ways) > 1 else 'all'} {way}" for way, n in ways.items())
-        yield f"We assessed {ways.total():,} {'more' if imported else 'of them'} ({parts})."
+        which = "more" if imported or at_once else "of them"
+        yield f"We assessed {ways.total():,} {which} ({parts})."
     if disputed := report.coverage.disputed:
         yield f"Unsure or conflicting answers left {disputed:,} without a label."
 

@@ -108,6 +108,7 @@ def coverage(session: Session, question: Question, model: QuestionModel) -> Cove
 
 def recall_status(session: Session, question: Question, model: QuestionModel) -> RecallStatus:
     entries = model.history.entries
+    entries = entries[~entries["in_batch"]]  # unread, so they may still hide a match
     covered = _coverage(session, question, model, entries)
     history, batchings = batches.of(session, question, model)
     decided = entries[model.askable[entries["original"]] & (entries["code"] != UNDECIDED)]
