@@ -14,6 +14,7 @@ def test_the_yes_is_chosen_and_a_corrected_export_comes_back(halver, open_page, 
     yes = page.get_by_label("Which is the yes?")
     expect(yes.locator(":checked")).to_have_text("spam")
     yes.select_option(label="ham")
+    page.get_by_text("Change", exact=True).click()
     page.get_by_label("Encoding").select_option("cp1252")
     expect(page.get_by_role("cell", name="Win a cafÃ©")).to_be_visible()
     page.get_by_label("Encoding").select_option("utf-8")

@@ -33,6 +33,7 @@ NEEDS = {
     Who.LEAD: """
         POST /example, GET /archives, POST /archives, POST /uploads, POST P/uploads,
         GET /uploads/{import_id}, POST /uploads/{import_id}, POST /uploads/{import_id}/preview,
+        POST /uploads/{import_id}/again,
         GET Q, GET Q/charts, GET Q/charts/{name}, GET Q/suspected-errors, GET Q/report, GET Q/model,
         POST Q/recall-target, GET Q/threshold, POST Q/threshold,
         GET Q/audits, POST Q/audits, GET Q/audits/{number}/export,

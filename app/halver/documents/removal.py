@@ -51,28 +51,21 @@ def restore(workspace: Workspace, project_id: int, positions: Iterable[int]) -> 
     with projects.unchanging(workspace, project_id) as project:
         with workspace.database.read() as session:
             back = sorted(documents.removals(session, project).keys() & positions)
-            change = regrouping_with(session, project, back)
-        if back:
-            with workspace.database.write() as session:
-                bring_back(session, project, back, change)
+        with workspace.database.write() as session:
+            bring_back(session, project, back)
     return len(back)
 
 
-def regrouping_with(session: Session, project: Project, back: Collection[int]) -> copies.Regrouping:
-    """What becomes of the duplicates when these removed rows return."""
-    still = documents.removals(session, project)
-    for position in back:
-        del still[position]
-    return copies.regroup(session, project, copies.work_out(session, project, removed=still))
-
-
-def bring_back(
-    session: Session, project: Project, back: Iterable[int], change: copies.Regrouping
-) -> None:
+def bring_back(session: Session, project: Project, positions: Collection[int]) -> None:
+    """Within the caller's transaction. They hold the project's corpus lock."""
+    if not positions:
+        return
     rows = delete(RemovedRow).filter_by(project_id=project.id)
-    for batch in documents.batches(back):
+    for batch in documents.batches(positions):
         session.connection().execute(rows.where(RemovedRow.position.in_(batch)))
-    change.apply(session, project)
+    before, after = documents.copies(session, project), copies.work_out(session, project)
+    changed = {p: after.get(p) for p in {*before, *after} if before.get(p) != after.get(p)}
+    copies.Regrouping(changed, lost_labels=0).apply(session, project)
 
 
 def lock_without_audit(session: Session, project: Project) -> list[int]:

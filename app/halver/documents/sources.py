@@ -12,6 +12,8 @@ from halver.store.documents import RemovedRow
 from halver.store.projects import Project
 from halver.store.sources import Merge, MergeState, SourceFile
 
+_SAMPLE_ROWS = 200
+
 
 @dataclass(frozen=True)
 class SourceCounts:
@@ -53,6 +55,12 @@ def numbered(session: Session, project: Project, number: int) -> SourceFile:
     if not 1 <= number <= len(found):
         raise NotFoundError("The project has no such file.")
     return found[number - 1]
+
+
+def columns_of(session: Session, project: Project, file: SourceFile) -> list[str]:
+    """Every row has a cell for each of its file's columns, and an update may have added more."""
+    rows = documents.uploaded(session, project, file.rows[:_SAMPLE_ROWS])
+    return list(dict.fromkeys(column for _, _, cells in rows for column in cells))
 
 
 def by_file(session: Session, project: Project) -> list[FileCounts]:

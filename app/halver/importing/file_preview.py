@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from halver import dates
 from halver.formats.columns import ColumnChoice, choose_columns
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table
@@ -14,6 +15,8 @@ from halver.formats.table import Guess, Row, Table, cell_text, storable
 from halver.importing.plan import FilePlan, KnownIds
 
 _ROWS = 5
+_COUNTED_ROWS = 20_000
+_SAMPLE_CELLS = 20
 _CELL_CHARACTERS = 500
 
 
@@ -25,6 +28,11 @@ class Preview(BaseModel):
     columns: list[str]
     chosen: ColumnChoice
     rows: list[dict[str, str]]
+    row_count: int | None = Field(description=f"Null where there are over {_COUNTED_ROWS:,}.")
+    open_dates: dict[str, str] = Field(
+        description="The columns whose dates could be day-first or month-first, with an example."
+    )
+    warning: str = Field(default="", description="Says so if the file would add nothing new.")
     label_counts: dict[str, dict[str, int]] = {}
     """The values of the columns that were asked about."""
 
@@ -41,7 +49,11 @@ class Preview(BaseModel):
 
 def of_file(path: Path, name: str, options: ReadOptions) -> Preview:
     table = open_table(path, name, options)
+    first = list(islice(table.rows(), _ROWS))
+    row_count, open_dates = _survey(table)
     return Preview(
+        row_count=row_count,
+        open_dates=open_dates,
         name=name,
         options=options,
         guesses=table.guesses,
@@ -50,6 +62,27 @@ def of_file(path: Path, name: str, options: ReadOptions) -> Preview:
         chosen=choose_columns(table),
         rows=[
             {c: storable(cell_text(row.cells.get(c))[:_CELL_CHARACTERS]) for c in table.columns}
-            for row in islice(table.rows(), _ROWS)
+            for row in first
         ],
     )
+
+
+def _survey(table: Table) -> tuple[int | None, dict[str, str]]:
+    """Counts the first rows, and reads on only while a column's dates leave their order open."""
+    found: dict[str, dict[dates.Readings, str]] = {column: {} for column in table.columns}
+    lead = dict.fromkeys(table.columns, 0)  # of a column's dates over its other cells
+    count = 0
+    for count, row in enumerate(table.rows(), 1):
+        for column, seen in list(found.items()):
+            if text := cell_text(row.cells.get(column)).strip():
+                seen.setdefault(readings := dates.readings(text), text)
+                lead[column] += -1 if readings == dates.NO_DATE else 1
+                if lead[column] < -_SAMPLE_CELLS:
+                    del found[column]
+        if count % _COUNTED_ROWS == 1 and count > 1:
+            found = {c: seen for c, seen in found.items() if not dates.settled_order(seen)}
+            if not found:
+                break
+    is_open = {c: lead[c] > 0 and not dates.settled_order(seen) for c, seen in found.items()}
+    examples = {c: dates.example(found[c].values()) for c in found if is_open[c]}
+    return count if count <= _COUNTED_ROWS else None, examples

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
+from sqlalchemy import select
+
 from halver.accounts import access
 from halver.formats.archive_manifest import refuse_archive
 from halver.formats.options import ReadOptions
@@ -13,6 +15,7 @@ from halver.importing.previews import Previews
 from halver.processes import pool
 from halver.projects import projects
 from halver.projects.questions import QuestionSettings
+from halver.store.base import now
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
 from halver.store.projects import Project
@@ -64,4 +67,21 @@ def begin(
                 project = session.get_one(Project, upload.project_id)
             plan = existing_labels.with_question(session, project, plan)
             uploads.start(session, upload, project, plan)
+    return upload
+
+
+def can_reopen(workspace: Workspace, upload: Import) -> bool:
+    """Whether it failed, and its files are still here."""
+    return upload.state is ImportState.FAILED and uploads.file_of(workspace, upload.id, 0).exists()
+
+
+def reopen(workspace: Workspace, user: User, import_id: str) -> Import:
+    """Take a failed upload back to its preview. Any other stays as it is."""
+    with workspace.database.write() as session:
+        upload = uploads.owned_by(session, user, import_id, for_update=True)
+        if can_reopen(workspace, upload):
+            upload.state, upload.progress, upload.created_at = ImportState.PREVIEW, 0, now()
+            has_content = select(projects.has_content()).where(Project.id == upload.project_id)
+            if not session.scalar(has_content):
+                upload.project_id = None
     return upload

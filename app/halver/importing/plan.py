@@ -1,9 +1,12 @@
 """What the user chose for an import. It is stored as JSON, so that any process can carry it out."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from halver.dates import DateOrder
+from halver.errors import UserError
 from halver.formats.columns import ColumnChoice
 from halver.formats.options import ReadOptions
 
@@ -24,6 +27,8 @@ class FilePlan(BaseModel):
     options: ReadOptions = ReadOptions()
     known_ids: KnownIds | None = None
     """None updates by `halver_id`, and adds by any other id."""
+    date_orders: dict[str, DateOrder] = {}
+    """By column. They apply only where the dates themselves leave the order open."""
 
 
 class LabelPlan(BaseModel):
@@ -51,6 +56,26 @@ class LabelPlan(BaseModel):
     )
 
 
+class TextChange(BaseModel):
+    columns: dict[int, list[str]]
+    """The new text columns, by the position at which a stored file starts."""
+
+
 class ImportPlan(BaseModel):
     files: list[FilePlan]
     labels: LabelPlan = LabelPlan()
+    left_out: list[int] = []
+    """The numbers of the upload's files that `files` passes over."""
+    text_change: TextChange | None = None
+    """In place of files."""
+
+
+def date_orders(
+    given: DateOrder | Mapping[str, DateOrder], columns: Sequence[str]
+) -> dict[str, DateOrder]:
+    """One order for all of a file's columns, or one for each of some."""
+    if isinstance(given, DateOrder):
+        return dict.fromkeys(columns, given)
+    if unknown := {name.casefold() for name in given} - {name.casefold() for name in columns}:
+        raise UserError(f"The file has no column “{min(unknown)}”.")
+    return dict(given)

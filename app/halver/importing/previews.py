@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from halver.errors import NotFoundError
 from halver.formats.options import ReadOptions
@@ -11,11 +12,14 @@ from halver.formats.readers import open_table
 from halver.importing import file_preview, own_exports, uploads
 from halver.importing.file_preview import Preview
 from halver.importing.label_values import FoundValues
+from halver.importing.plan import FilePlan
+from halver.importing.stored import known_files
 from halver.processes import pool
+from halver.settings import Settings
 from halver.store.base import random_name
 from halver.store.imports import Import
 from halver.store.projects import Project
-from halver.workspace import Workspace
+from halver.workspace import Workspace, call_with_workspace
 
 
 class Previews:
@@ -44,6 +48,10 @@ class Previews:
                 preview.chosen = own_exports.with_project_text(
                     session, project, preview.columns, preview.chosen
                 )
+        if project and project.document_count:
+            plan = FilePlan(name=preview.name, columns=preview.chosen, options=options)
+            warn = partial(_warning, self._workspace.settings, project, plan)
+            preview.warning = pool.read(self._file(number), warn)
         self._save(number, preview)
         return preview
 
@@ -56,16 +64,33 @@ class Previews:
                 self._save(number, preview)
         return Counter(preview.label_counts[column])
 
+    def keep_choices(self, form: list[tuple[str, str]]) -> None:
+        """For the page to start from, should the import fail."""
+        self._write(self._path("form"), form)
+
+    def choices(self) -> list[tuple[str, Any]]:
+        path = self._path("form")
+        return (
+            [(name, value) for name, value in json.loads(path.read_text())] if path.exists() else []
+        )
+
     def _file(self, number: int) -> Path:
         return uploads.file_of(self._workspace, self._upload.id, number)
 
     def _save(self, number: int, preview: Preview) -> None:
-        unfinished = self._path(number).with_name(random_name())
-        unfinished.write_text(json.dumps(preview.model_dump()))
-        unfinished.replace(self._path(number))
+        self._write(self._path(number), preview.model_dump())
 
-    def _path(self, number: int) -> Path:
+    def _write(self, path: Path, content: object) -> None:
+        unfinished = path.with_name(random_name())
+        unfinished.write_text(json.dumps(content))
+        unfinished.replace(path)
+
+    def _path(self, number: int | str) -> Path:
         return uploads.folder_of(self._workspace, self._upload.id) / f"preview-{number}.json"
+
+
+def _warning(settings: Settings, project: Project, plan: FilePlan, path: Path) -> str:
+    return call_with_workspace(settings, known_files.warning, path, project, plan)
 
 
 def _label_counts(path: Path, preview: Preview, column: str) -> Counter[str]:

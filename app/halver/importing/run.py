@@ -1,17 +1,16 @@
 """Runs an import. Safe to repeat at any point, as after a crash."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from itertools import count
 
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
-from halver.documents import sources
+from halver.documents import removal
 from halver.errors import UserError
 from halver.formats.readers import open_table
 from halver.importing import (
     existing_labels,
-    known_rows,
     own_exports,
     repeated_references,
     storing,
@@ -21,7 +20,9 @@ from halver.importing import (
 from halver.importing.first_pass import FirstPass, first_pass
 from halver.importing.opened import OpenedFile, naming
 from halver.importing.plan import ImportPlan, LabelPlan
+from halver.importing.stored import known_files, text_change
 from halver.projects import projects
+from halver.store import documents
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
 from halver.store.projects import Project
@@ -68,13 +69,15 @@ def run(
                     project = session.get_one(Project, upload.project_id)
                 try:
                     storing.discard_unpublished(database, project)
-                    _add(workspace, upload, project, files or _open(workspace, upload), progress)
+                    _carry_out(workspace, upload, project, files, progress)
                 except UserError as error:
                     storing.discard_unpublished(database, project)
                     fail(workspace, import_id, str(error))
-    uploads.discard(workspace, import_id)
     with database.read() as session:
-        return session.get_one(Import, import_id)
+        upload = session.get_one(Import, import_id)
+    if files or upload.state is ImportState.DONE:  # a failed upload can be tried again
+        uploads.discard(workspace, import_id)
+    return upload
 
 
 def fail(workspace: Workspace, import_id: str, cause: str) -> None:
@@ -84,8 +87,10 @@ def fail(workspace: Workspace, import_id: str, cause: str) -> None:
 
 
 def _open(workspace: Workspace, upload: Import) -> list[OpenedFile]:
-    plans, files = ImportPlan.model_validate(upload.plan).files, []
-    for number, plan in enumerate(plans):
+    whole, files = ImportPlan.model_validate(upload.plan), []
+    plans = whole.files
+    numbers = (number for number in count() if number not in whole.left_out)
+    for number, plan in zip(numbers, plans, strict=False):
         if not (path := uploads.file_of(workspace, upload.id, number)).exists():
             raise UserError(
                 "The import was interrupted, and nothing was added. Please start it again."
@@ -95,26 +100,44 @@ def _open(workspace: Workspace, upload: Import) -> list[OpenedFile]:
     return files
 
 
-def _add(
+def _carry_out(
     workspace: Workspace,
     upload: Import,
     project: Project,
-    given: Sequence[OpenedFile],
+    files: Sequence[OpenedFile] | None,
     progress: Progress | None,
 ) -> None:
-    database, this_import = workspace.database, update(Import).filter_by(id=upload.id)
-    done = this_import.values(state=ImportState.DONE, progress=1)
-    label_plan = ImportPlan.model_validate(upload.plan).labels
-    files, skipped = _changing_files(database.read, project, given)
-    if not files:
-        with database.write() as session:
-            session.execute(done.values(messages=skipped))
-        return
+    this_import = update(Import).filter_by(id=upload.id)
 
     def report(session: Session, share: float) -> None:
         session.execute(this_import.values(progress=share))
         if progress:
             progress(share)
+
+    def finish(session: Session, messages: list[str]) -> None:
+        session.execute(this_import.values(state=ImportState.DONE, progress=1, messages=messages))
+
+    if change := ImportPlan.model_validate(upload.plan).text_change:
+        text_change.carry_out(workspace.database, project, change, report, finish)
+    else:
+        _add(workspace, upload, project, files or _open(workspace, upload), report, finish)
+
+
+def _add(
+    workspace: Workspace,
+    upload: Import,
+    project: Project,
+    given: Sequence[OpenedFile],
+    report: Callable[[Session, float], None],
+    finish: Callable[[Session, list[str]], None],
+) -> None:
+    database, label_plan = workspace.database, ImportPlan.model_validate(upload.plan).labels
+    files, returning, skipped = known_files.sort(database.read, project, given)
+    if not files:
+        with database.write() as session:
+            removal.bring_back(session, project, returning)
+            finish(session, skipped)
+        return
 
     found = first_pass(database.read, project, files)
     with database.read() as session:
@@ -132,29 +155,15 @@ def _add(
         summary += updates.store(session, published, files)
         summary += existing_labels.store(session, published, label_plan, found, lead)
         summary += own_exports.unread_labels(session, published, files)
-        session.execute(done.values(messages=[*summary, *skipped]))
+        summary += _still_removed(session, published, files)
+        removal.bring_back(session, published, returning)
+        finish(session, [*summary, *skipped])
 
 
-def _changing_files(
-    read: Callable[[], Session], project: Project, given: Sequence[OpenedFile]
-) -> tuple[list[OpenedFile], list[str]]:
-    """The files that may add or change something, and a sentence on each of the others."""
-    with read() as session:
-        had = {file.content_hash for file in sources.files(session, project)}
-    files: dict[str, OpenedFile] = {}
-    skipped = []
-    for file in given:
-        key, is_new = file.content_hash, file.content_hash not in had
-        if is_new or file.plan.columns.label:
-            with naming(file.plan.name, len(given)):
-                file = known_rows.match(read, project, replace(file, adds_rows=is_new))
-        if key not in files and (is_new or file.known):
-            files[key] = file
-        else:
-            skipped.append(
-                f"The project has “{file.plan.name}” already. Nothing was added from it."
-            )
-    return list(files.values()), skipped
+def _still_removed(session: Session, project: Project, files: Sequence[OpenedFile]) -> list[str]:
+    updated = {row.position for file in files for row in file.known.values()}
+    removed = len(updated & documents.removals(session, project).keys()) if updated else 0
+    return [f"Updated rows that stay removed: {removed:,}. Data brings them back."] * bool(removed)
 
 
 def _summary(files: Sequence[OpenedFile], found: FirstPass, copies: int, offers: int) -> list[str]:
@@ -172,12 +181,12 @@ def _summary(files: Sequence[OpenedFile], found: FirstPass, copies: int, offers:
             )
         lines += file.table.notes
 
-    for count, kind, outcome in [
+    for number, kind, outcome in [
         (copies, "Copies of an earlier row", "They share its label, and keep their rows."),
         (offers, "References that seem to repeat another", "Merge them on the Data page."),
         (found.blanks, "Rows without text", "They are kept, but nobody is asked about them."),
         (found.lost_ids, "Missing, repeated or unusable ids", "Those rows got an id from Halver."),
     ]:
-        if count:
-            lines.append(f"{kind}: {count:,}. {outcome}")
+        if number:
+            lines.append(f"{kind}: {number:,}. {outcome}")
     return lines

@@ -69,7 +69,8 @@ def publish(
             continue
         source = SourceFile(project_id=project.id, position=project.document_count, size=size)
         source.name, source.content_hash = file.plan.name, file.content_hash
-        source.plan = file.plan.model_dump()
+        source.plan = file.plan.model_dump(exclude={"date_orders"})
+        source.date_orders = {c.casefold(): order for c, order in file.plan.date_orders.items()}
         session.add(source)
         project.document_count += size
         project.columns = list(dict.fromkeys([*project.columns, *file.stored_columns]))

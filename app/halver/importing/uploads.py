@@ -72,7 +72,7 @@ def owned_by(session: Session, user: User, import_id: str, for_update: bool = Fa
 
 def start(session: Session, upload: Import, project: Project, plan: ImportPlan) -> None:
     upload.project_id, upload.state = project.id, ImportState.RUNNING
-    upload.plan = plan.model_dump()
+    upload.plan, upload.messages = plan.model_dump(), []
     session.add(upload)
 
 

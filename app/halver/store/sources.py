@@ -22,7 +22,7 @@ class SourceFile(Base):
     plan: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict, server_default="{}")
     """How it was read, with today's text columns."""
     date_orders: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default="{}")
-    """By column, the lead's word on dates that could be day-first or month-first."""
+    """By column in lower case, the lead's word on dates that could be day-first or month-first."""
 
     @property
     def rows(self) -> range:

@@ -7,6 +7,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from halver import dates
 from halver.formats.limits import MAX_FILE_BYTES
 from halver.formats.readers import FORMATS
 from halver.formats.table import cell_text
@@ -48,6 +49,7 @@ _templates.globals["write"] = written_figures
 _templates.filters |= {
     "markdown": markdown.to_html,
     "cell": cell_text,
+    "date_readings": dates.in_words,
     "digest": stale_forms.digest,
     "excerpt": excerpts.excerpt,
     "highlight": excerpts.highlight,

@@ -7,12 +7,13 @@ from fastapi import APIRouter, Body, Path, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
+from halver.dates import DateOrder
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.formats.options import ReadOptions
 from halver.importing import intake, uploads
 from halver.importing.file_preview import Preview
 from halver.importing.opened import naming
-from halver.importing.plan import FilePlan, ImportPlan, KnownIds, LabelPlan
+from halver.importing.plan import FilePlan, ImportPlan, KnownIds, LabelPlan, date_orders
 from halver.importing.previews import Previews
 from halver.projects.questions import QuestionSettings
 from halver.store.imports import Import, ImportState
@@ -51,6 +52,9 @@ class ChosenColumns(BaseModel):
         "`overwrite` it whatever its text, or `add` it as new. Default: update by `halver_id`, "
         "and add by other ids.",
     )
+    date_order: DateOrder | dict[str, DateOrder] = Field(
+        default={}, description="For the file's `open_dates`: one for all, or one for each column."
+    )
 
 
 class Choices(BaseModel):
@@ -68,7 +72,7 @@ class Choices(BaseModel):
 async def upload_for_a_new_project(request: Request, site: ThisSite, user: Caller) -> Upload:
     """Nothing is imported yet. The answer shows how each file reads."""
     upload = await uploaded.documents(request, site, user, None)
-    return await run_in_threadpool(_described, site, upload)
+    return await run_in_threadpool(described, site, upload)
 
 
 @router.post(
@@ -80,12 +84,12 @@ async def upload_for_a_new_project(request: Request, site: ThisSite, user: Calle
 async def upload_more(request: Request, site: ThisSite, user: Caller, found: LeadProject) -> Upload:
     """The same, for files that are to be added to a project."""
     upload = await uploaded.documents(request, site, user, found)
-    return await run_in_threadpool(_described, site, upload)
+    return await run_in_threadpool(described, site, upload)
 
 
 @router.get("/uploads/{import_id}")
 def upload_state(site: ThisSite, user: Caller, import_id: str) -> Upload:
-    return _described(site, _owned(site, user, import_id))
+    return described(site, _owned(site, user, import_id))
 
 
 @router.put("/uploads/{import_id}/files/{number}")
@@ -97,7 +101,7 @@ def read_differently(
     options: Annotated[dict[str, str], Body(examples=[{"separator": "semicolon"}])],
 ) -> Preview:
     """Send the `option` of any of the file's `guesses`, with one of its `choices`."""
-    upload = _owned(site, user, import_id)
+    upload = intake.reopen(site.workspace, user, import_id)
     if upload.state is not ImportState.PREVIEW:
         raise ConflictError("This import has started already.")
     if number >= len(upload.file_names):
@@ -109,15 +113,18 @@ def read_differently(
 
 @router.post("/uploads/{import_id}/import", status_code=202)
 def start_import(site: ThisSite, user: Caller, import_id: str, choices: Choices) -> Upload:
-    """All of the files go in, or none. Ask for the upload until it is `done` or `failed`."""
-    upload = _owned(site, user, import_id)
+    """All of the files go in, or none. Ask for the upload until it is `done` or `failed`.
+
+    A failed upload keeps its files for a day, and can be started again with other choices.
+    """
+    upload = intake.reopen(site.workspace, user, import_id)
     if upload.state is ImportState.PREVIEW:
         files = _file_plans(Previews(site.workspace, upload).all(), choices.columns)
         plan = ImportPlan(files=files, labels=choices.labels)
         upload = intake.begin(
             site.workspace, user, import_id, plan, choices.project, choices.question
         )
-    return _described(site, upload)
+    return described(site, upload)
 
 
 def _file_plans(
@@ -131,9 +138,11 @@ def _file_plans(
         with naming(preview.name, len(previews)):
             guessed = [column for column in preview.chosen.text if column != columns.label]
             id_column = preview.chosen.id if columns.id is None else columns.id
-            plans.append(
-                preview.plan(columns.text or guessed, id_column, columns.label, columns.known_ids)
+            plan = preview.plan(
+                columns.text or guessed, id_column, columns.label, columns.known_ids
             )
+            plan.date_orders = date_orders(columns.date_order, preview.columns)
+            plans.append(plan)
     return plans
 
 
@@ -142,7 +151,7 @@ def _owned(site: Site, user: User, import_id: str) -> Import:
         return uploads.owned_by(session, user, import_id)
 
 
-def _described(site: Site, upload: Import) -> Upload:
+def described(site: Site, upload: Import) -> Upload:
     is_waiting = upload.state is ImportState.PREVIEW
     return Upload(
         id=upload.id,

@@ -1,32 +1,45 @@
 """The preview's choices: as the user sent them, and as the page shows them."""
 
 import hashlib
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from starlette.datastructures import FormData
 
+from halver.dates import DateOrder
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice
+from halver.formats.columns import ColumnChoice, shown_text
 from halver.formats.guessing import is_title
 from halver.formats.options import ReadOptions
+from halver.formats.references import holds_references
 from halver.formats.vocabulary import EXPORT_ID
 from halver.importing import label_values
 from halver.importing.file_preview import Preview
 from halver.importing.opened import naming
 from halver.importing.plan import ImportPlan, KnownIds, LabelPlan
 from halver.importing.previews import Previews
+from halver.projects.questions import QuestionSettings
+from halver.results.targets import FIND_ALL
 from halver.store.classes import YES_AND_NO, Classes
 from halver.store.projects import Question
+from halver.web.stale_forms import digest
 
 _NO_LABEL = "none"
+_REVIEW, _CLASSES, _YES_NO = "review", "classes", "yes-no"
+_FIRST_ROWS = 4
 
 
 def field(name: str, number: int) -> str:
     """A field's name for one of the files."""
     return f"{name}-{number}" if number else name
+
+
+def wants_themes(sent: FormData) -> bool:
+    return sent.get("purpose") == _CLASSES and "classes_unknown" in sent
 
 
 class PreviewForm:
@@ -45,7 +58,15 @@ class PreviewForm:
         keys = [self._export_label] * bool(is_new_choice) + [sent.get("question")]
         named = [question for key in keys for question in asked if question.key == key]
         self._question = next(iter(named or asked), None)
-        self._classes = self._question.classes if self._question else Classes(YES_AND_NO)
+        self._left_out = [n for n in range(len(stored)) if field("left_out", n) in sent]
+        self._used = {n: f for n, f in enumerate(self._files) if n not in self._left_out}
+        are_references = any(holds_references(preview.columns) for preview in stored)
+        self._purpose = str(
+            sent.get("purpose") or (_REVIEW if are_references and not sent else _YES_NO)
+        )
+        names = self._class_names()
+        self._classes = Classes(names if len(names) > 1 else YES_AND_NO)
+        self._classes = self._question.classes if self._question else self._classes
 
     def shown(self) -> dict[str, Any]:
         counts, problem = Counter[str](), ""
@@ -59,9 +80,25 @@ class PreviewForm:
         ]
         unknown = sum(not value["chosen"] for value in values)
         as_classes = self._as_classes(default=len(values) > 1 and unknown > len(values) / 2)
+        notes = defaultdict(list)
+        for preview, _ in self._used.values():
+            for note in preview.notes:
+                notes[note].append(preview.name)
         return {
             "files": self._files,
             "field": field,
+            "sent": self._sent,
+            "purpose": self._purpose,
+            "left_out": self._left_out,
+            "doubts": [_doubt(*file) for file in self._files],
+            "notes": notes,
+            "first_rows": self._first_rows(),
+            "date_questions": [
+                (preview.name, column, example, _date_field(number, column))
+                for number, (preview, _) in self._used.items()
+                for column, example in preview.open_dates.items()
+            ],
+            "drawn_for": self._drawn_for(),
             "known_ids": list(map(self._known_ids, range(len(self._files)))),
             "export_label": self._export_label,
             "asked": self._asked,
@@ -74,13 +111,18 @@ class PreviewForm:
         }
 
     def plan(self) -> ImportPlan:
+        if not self._used:
+            raise UserError("Every file is left out, so there is nothing to add.")
         files = []
-        for number, (preview, choice) in enumerate(self._files):
+        for number, (preview, choice) in self._used.items():
             with naming(preview.name, len(self._files)):
                 rule = self._known_ids(number)
                 if not choice.text and rule is not KnownIds.OVERWRITE:
                     raise UserError("Tick at least one column as the text to read.")
                 files.append(preview.plan(choice.text, choice.id, choice.label, rule))
+                for column in preview.open_dates:
+                    if (order := self._sent.get(_date_field(number, column))) in list(DateOrder):
+                        files[-1].date_orders[column] = DateOrder(str(order))
         labels = LabelPlan(as_classes=self._as_classes(default=False))
         labels.question = self._question.key if self._question else None
         if labels.as_classes:
@@ -89,9 +131,42 @@ class PreviewForm:
             for text in self._label_counts():
                 if not (value := self._class_of(text)):
                     raise UserError(f"Say what the label “{text}” means.")
-                # Of two classes, the value is the surer name: a class may be called "0".
-                labels.meanings[text] = "" if value == _NO_LABEL else self._classes.exported(value)
-        return ImportPlan(files=files, labels=labels)
+                labels.meanings[text] = "" if value == _NO_LABEL else self._written(value)
+        return ImportPlan(files=files, labels=labels, left_out=self._left_out)
+
+    def question(self) -> QuestionSettings:
+        """For a new project."""
+        names, has_labels = self._class_names(), bool(self._label_counts())
+        if has_labels and self._as_classes(default=False):
+            names = []  # the import makes them
+        elif self._purpose == _CLASSES and not wants_themes(self._sent) and len(names) < 2:
+            raise UserError("Type two classes or more, or tick “I don’t know the classes yet”.")
+        goal = FIND_ALL if self._purpose == _REVIEW else None
+        prompt = str(self._sent.get("prompt", ""))
+        return QuestionSettings(prompt=prompt, goal=goal, classes=names or None)
+
+    def _class_names(self) -> list[str]:
+        if self._purpose != _CLASSES or wants_themes(self._sent):
+            return ["Include", "Exclude"] if self._purpose == _REVIEW else []
+        typed = str(self._sent.get("classes", "")).strip()
+        names = typed.splitlines() if "\n" in typed else re.split("[,;]", typed)
+        return [name.strip() for name in names if name.strip()]
+
+    def _written(self, value: str) -> str:
+        """Of two stored classes, the value is the surer name: a class may be called "0"."""
+        return self._classes.exported(value) if self._question else self._classes.names[value]
+
+    def _first_rows(self) -> list[tuple[str, str, dict[str, str]]]:
+        """The file's name, the text and the cells of a few rows, from each file in turn."""
+        by_file = [
+            [(preview.name, shown_text(row, choice.text), row) for row in preview.rows]
+            for preview, choice in self._used.values()
+        ]
+        return list(islice(filter(None, chain(*zip_longest(*by_file))), _FIRST_ROWS))
+
+    def _drawn_for(self) -> str:
+        """The labels' meanings were chosen among these classes, and hold for no others."""
+        return digest([self._question and self._question.key, self._classes.names])
 
     def _file(self, number: int, preview: Preview) -> tuple[Preview, ColumnChoice]:
         if not self._sent:
@@ -128,17 +203,14 @@ class PreviewForm:
 
     def _label_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for number, (_, choice) in enumerate(self._files):
+        for number, (_, choice) in self._used.items():
             if choice.label:
                 counts += self._previews.label_counts(number, choice.label)
         return counts
 
     def _class_of(self, text: str) -> str | None:
         sent = self._sent.get(_field_of(text))
-        is_for_these_classes = not self._question or self._sent.get("drawn_for") in (
-            None,
-            self._question.key,
-        )
+        is_for_these_classes = self._sent.get("drawn_for") in (None, self._drawn_for())
         if is_for_these_classes and (sent == _NO_LABEL or sent in self._classes.names):
             return str(sent)
         return label_values.usual_value(text, self._classes)
@@ -168,6 +240,22 @@ def _carried_over(choice: ColumnChoice, old: Preview, new: Preview, by_place: bo
         return replace(new.chosen, label=names.get(choice.label))
     id_column = choice.id and names.get(choice.id, new.chosen.id)
     return ColumnChoice(text, id_column, names.get(choice.label))
+
+
+def _doubt(preview: Preview, choice: ColumnChoice) -> str:
+    """Why the guessed text deserves a look, if it does."""
+    if not choice.text:
+        return "No text chosen"
+    if choice.text != preview.chosen.text or holds_references(preview.columns):
+        return ""
+    spaces = {c: sum(row[c].count(" ") for row in preview.rows) for c in preview.columns}
+    others = [count for column, count in spaces.items() if column not in choice.text]
+    is_close = 2 * max(others, default=0) > max(spaces.get(column, 0) for column in choice.text)
+    return "Check the text" if is_close else ""
+
+
+def _date_field(number: int, column: str) -> str:
+    return f"dates-{number}-{digest(column)}"
 
 
 def _field_of(text: str) -> str:

@@ -11,13 +11,12 @@ from halver.importing import existing_labels, intake, uploads
 from halver.importing.plan import ImportPlan
 from halver.importing.previews import Previews
 from halver.projects import projects, questions, readiness
-from halver.projects.questions import QuestionSettings
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
 from halver.store.projects import Project, Question
 from halver.web import uploaded
 from halver.web.pages.dependencies import LeadProject, Me
-from halver.web.pages.documents.preview_form import PreviewForm
+from halver.web.pages.documents.preview_form import PreviewForm, wants_themes
 from halver.web.rendering import is_htmx, redirect, render
 from halver.web.site import Site, ThisSite
 
@@ -52,22 +51,36 @@ def show(request: Request, site: ThisSite, user: Me, import_id: str) -> Response
         stem = PurePath(upload.file_names[0].removesuffix(".gz")).stem
         with site.database.read() as session:
             name = projects.free_name(session, stem[:90] or "Project")
-        form = PreviewForm(Previews(site.workspace, upload), FormData(), asked)
+        previews = Previews(site.workspace, upload)
+        form = PreviewForm(previews, FormData(previews.choices()), asked)
         return render(request, "documents/preview.html", upload=upload, name=name, **form.shown())
-    project = asked[0].project
+    project, plan = asked[0].project, ImportPlan.model_validate(upload.plan)
     with site.database.read() as session:
-        labels = ImportPlan.model_validate(upload.plan).labels
-        question = existing_labels.question_for(session, project, labels)
+        question = existing_labels.question_for(session, project, plan.labels)
+    here = f"/questions/{question.id}"
+    if upload.state is ImportState.DONE and plan.text_change:
+        return redirect(request, f"{here}/data?saved={upload.id}")
     if upload.state is ImportState.DONE and (
         site.workspace.features.files(project).has_words() or project.problem
     ):
-        return redirect(request, f"/questions/{question.id}/label?imported={upload.id}")
-    template = (
-        "documents/parts/import_progress.html" if is_htmx(request) else "documents/importing.html"
+        page = "themes" if "themes" in request.query_params else "label"
+        return redirect(request, f"{here}/{page}?imported={upload.id}")
+    return render(
+        request,
+        "documents/parts/import_progress.html" if is_htmx(request) else "documents/importing.html",
+        upload=upload,
+        changes_text=plan.text_change is not None,
+        query="?themes" if "themes" in request.query_params else "",
+        back=f"{here}/data" if project.document_count else "/",
+        can_reopen=intake.can_reopen(site.workspace, upload),
+        no_worker=None if readiness.has_worker(site.workspace) else readiness.NO_WORKER,
     )
-    back = f"/questions/{question.id}/data" if project.document_count else "/"
-    no_worker = None if readiness.has_worker(site.workspace) else readiness.NO_WORKER
-    return render(request, template, upload=upload, back=back, no_worker=no_worker)
+
+
+@router.post("/uploads/{import_id}/again")
+def mend(request: Request, site: ThisSite, user: Me, import_id: str) -> Response:
+    intake.reopen(site.workspace, user, import_id)
+    return redirect(request, f"/uploads/{import_id}")
 
 
 @router.post("/uploads/{import_id}/preview")
@@ -83,13 +96,13 @@ def redraw(request: Request, site: ThisSite, user: Me, import_id: str, sent: _Se
 def start(request: Request, site: ThisSite, user: Me, import_id: str, sent: _Sent) -> Response:
     upload, asked = _upload(site, user, import_id)
     if upload.state is ImportState.PREVIEW:
-        form = PreviewForm(Previews(site.workspace, upload), sent, asked)
+        form = PreviewForm(previews := Previews(site.workspace, upload), sent, asked)
         if form.was_read_again:
             raise ConflictError("The file reads differently now. Reload the page to check it.")
-        name, prompt, goal = (str(sent.get(field, "")) for field in ("name", "prompt", "goal"))
-        question = QuestionSettings(prompt=prompt, goal=goal or None)
-        intake.begin(site.workspace, user, import_id, form.plan(), name, question)
-    return redirect(request, f"/uploads/{import_id}")
+        plan, question = form.plan(), None if asked else form.question()
+        previews.keep_choices([(name, str(value)) for name, value in sent.multi_items()])
+        intake.begin(site.workspace, user, import_id, plan, str(sent.get("name", "")), question)
+    return redirect(request, f"/uploads/{import_id}{'?themes' * wants_themes(sent)}")
 
 
 def _upload(site: Site, user: User, import_id: str) -> tuple[Import, list[Question]]:
