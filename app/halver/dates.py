@@ -17,7 +17,11 @@ _TIME = re.compile(
     r" *(?:z|[a-z]{3,4})? *(?:[+-]\d\d?(?::?\d\d)?)?(?: *\([^()]*\))?(?= |$)"
 )
 # dateutil finds a date in "5" or "1.2", so only these shapes reach it.
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?)(?: ?[-/.月] ?(\d\d?)[日.]?)?", re.ASCII)
+_YEAR_FIRST = re.compile(
+    r"(\d{4}) ?[-/.年] ?(\d\d?)(?: ?[-/.月] ?(\d\d?)(?!\d)(?:[日. t/_].*)?|[-/]*)", re.ASCII
+)
+_YEAR_OF_RIS = re.compile(r"\d{4}//+", re.ASCII)
+_CLOCK = re.compile(r"(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) *(?:([ap])\.?m\b)?", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)", re.ASCII)
 _NAMED = re.compile(rf"(?=.*\d)[a-z\d ,./-]*?\b{_MONTH}\b[a-z\d ,./-]*", re.ASCII)
 
@@ -44,10 +48,18 @@ NO_DATE = Readings(None, None)
 
 def readings(text: str) -> Readings:
     """The time is cut off first, so that a million moments take a few thousand parses."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or text.isdigit():
         return NO_DATE
     text = text.strip().lower()
     return _of_day(_TIME.sub("", text, count=1) if ":" in text else text)
+
+
+def clock(text: str) -> str:
+    """The time of day in a lower-case text, on the 24-hour clock and as exact as it is written."""
+    if (match := _CLOCK.search(text)) is None:
+        return ""
+    hour = int(match[1]) % 12 + 12 * (match[3] == "p") if match[3] else int(match[1])
+    return f"{hour:02}{match[2]}"
 
 
 def settled_order(column: Iterable[Readings]) -> DateOrder | None:
@@ -84,6 +96,8 @@ def _of_day(text: str) -> Readings:
     if match := _YEAR_FIRST.fullmatch(text):
         if match[3] or "." not in text:  # 2024.5 is a number
             day = _numeric(match[1], match[2], match[3] or "1")
+    elif _YEAR_OF_RIS.fullmatch(text):
+        day = _numeric(text[:4], "1", "1")
     elif _NAMED.fullmatch(text):
         day = _parsed(text, dayfirst=True)
     return Readings(day, day)

@@ -6,6 +6,7 @@ from hashlib import sha256
 from halver.archives import tables
 from halver.archives.audit_validation import AuditValidator
 from halver.archives.values import Row, require
+from halver.dates import DateOrder
 from halver.errors import UserError
 from halver.formats.vocabulary import EXPORT_ID
 from halver.importing.first_pass import is_usable_id
@@ -47,6 +48,7 @@ class ArchiveValidator:
             case "source_files":
                 require(row["position"] == self._in_files and row["size"] > 0, "it leaves a gap")
                 self._in_files += row["size"]
+                require({*row["date_orders"].values()} <= {*DateOrder}, "its dates are not valid")
                 if row["plan"]:
                     FilePlan.model_validate(row["plan"])
             case "imports":

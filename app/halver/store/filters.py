@@ -85,7 +85,8 @@ def matching(session: Session, project: Project, conditions: Conditions) -> Sequ
 def _with_removed(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
     if not conditions:
         return range(project.document_count)
-    found = _remembered(project.cache_key, project.cells_version, json.dumps(conditions))
+    version = f"{project.cells_version} {project.copies_revision}"
+    found = _remembered(project.cache_key, version, json.dumps(conditions))
     if not found:
         flags = meeting(conditions, project.document_count, partial(values_of, session, project))
         found.append(array("i", np.flatnonzero(flags).astype(np.intc).tobytes()))

@@ -9,8 +9,10 @@ from typing import Any, Self, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from halver import exact_json
-from halver.store.columns.dates import Days, days_of
+from halver import dates, exact_json
+from halver.errors import UserError
+from halver.store.columns.dates import Days, by_file, days_of
+from halver.store.sources import SourceFile
 
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.ASCII)
 
@@ -35,6 +37,8 @@ class ColumnValues:
 
     def __init__(self, cells: Sequence[Any], codes: Codes) -> None:
         self.cells, self.codes = cells, codes
+        self.open_dates: dict[int, str] = {}
+        """An example from each file whose dates leave their order open, by the file's position."""
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.cells, self.codes))
@@ -47,13 +51,24 @@ class ColumnValues:
         codes[list(cells)] = [distinct.setdefault(cell, len(distinct)) for cell in cells.values()]
         return cls(list(distinct), codes)
 
+    def with_dates(self, files: Sequence[SourceFile], name: str) -> Self:
+        """With each file's dates read in that file's order."""
+        origins, codes, days, open_dates = by_file(self.texts, self.codes, files, name)
+        column = type(self)([self.cells[n] for n in origins.tolist()], codes)
+        column.texts = [self.texts[n] for n in origins.tolist()]
+        column.days, column.open_dates = days, open_dates
+        return column
+
     def to_arrays(self) -> dict[str, Any]:
-        cells = np.frombuffer(exact_json.dumps(self.cells).encode(), np.uint8)
+        written = exact_json.dumps([self.cells, list(self.open_dates.items())])
+        cells = np.frombuffer(written.encode(), np.uint8)
         return {"cells": cells} | {n: getattr(self, n) for n in ("codes", *_SLOW_TO_WORK_OUT)}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
-        column = cls(exact_json.loads(arrays["cells"].tobytes()), arrays["codes"])
+        cells, open_dates = exact_json.loads(arrays["cells"].tobytes())
+        column = cls(cells, arrays["codes"])
+        column.open_dates = dict(open_dates)
         for name in _SLOW_TO_WORK_OUT:
             setattr(column, name, arrays[name])
         return column
@@ -94,7 +109,10 @@ class ColumnValues:
     def ranks(self) -> Numbers:
         """What each cell sorts by. NaN comes last: an empty cell, or a word among numbers."""
         if self.holds_dates:
-            return np.where(np.isnat(self.days), np.nan, self.days.astype(np.float64))
+            clocks = np.array([dates.clock(text) if ":" in text else "" for text in self.texts])
+            distinct, places = np.unique(clocks, return_inverse=True)
+            moments = self.days.astype(np.float64) + places / len(distinct)
+            return np.where(np.isnat(self.days), np.nan, moments)
         if self._are_most(~np.isnan(self.numbers)):
             return self.numbers
         places = {text: place for place, text in enumerate(sorted(set(self.texts)))}
@@ -103,6 +121,18 @@ class ColumnValues:
     def _are_most(self, flags: NDArray[np.bool_]) -> bool:
         """Of the rows that have a cell."""
         return bool(2 * flags[self.codes].sum() > self.is_filled[self.codes].sum())
+
+
+class DoubtfulDates(ColumnValues):
+    """Its cells are there as text, but whatever needs them as dates is told why it cannot be."""
+
+    def __init__(self, values: ColumnValues, cause: str) -> None:
+        super().__init__(values.cells, values.codes)
+        self.texts, self.open_dates, self._cause = values.texts, values.open_dates, cause
+
+    @cached_property
+    def days(self) -> Days:
+        raise UserError(self._cause)
 
 
 class NumberValues(ColumnValues):

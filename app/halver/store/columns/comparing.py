@@ -4,21 +4,29 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from halver.store.columns.column import NUMBER, ColumnValues, NumberValues, plain
+from halver import dates
+from halver.errors import UserError
+from halver.store.columns.column import NUMBER, ColumnValues, DoubtfulDates, NumberValues, plain
 
 Passes = NDArray[np.bool_]
 
 _BOUNDS: dict[str, Callable[[Any, Any], Any]] = {">=": operator.ge, "<=": operator.le}
+_MIDNIGHT = "00:00:00.000000000"
 _DATE = re.compile(r"(\d{4})(?:[-/](\d\d?)?(?:[-/](\d\d?)?)?)?(?:[t ](\d\d?:.*))?", re.ASCII)
-_TIME = re.compile(r"(\d\d?:\d\d.*)", re.ASCII)
 
 
 def is_bound(value: str) -> bool:
+    readings = dates.readings(value)
+    if None not in readings and readings.day_first != readings.month_first:
+        raise UserError(
+            f"“{value}” could be day-first or month-first. "
+            f"Write {readings.day_first} or {readings.month_first}."
+        )
     return bool(NUMBER.fullmatch(plain(value))) or _period(plain(value)) is not None
 
 
@@ -40,7 +48,11 @@ def _items_passing(items: ColumnValues, test: str, value: str) -> Passes:
     if isinstance(items, NumberValues):
         is_number = NUMBER.fullmatch(value)
         return items.numbers == float(value) if is_number else ~items.is_filled & (not value)
-    return np.array([value == text for text in items.texts], bool)
+    passes = np.array([value == text for text in items.texts], bool)
+    is_spelled_so = isinstance(items, DoubtfulDates) and passes.any()
+    if not is_spelled_so and (found := _period(value)) and found[0].dtype == "datetime64[D]":
+        passes |= _by_date(items, operator.eq, value)
+    return passes
 
 
 def _by_number(items: ColumnValues, compare: Callable[[Any, Any], Any], bound: str) -> Passes:
@@ -60,21 +72,19 @@ def _by_date(items: ColumnValues, compare: Callable[[Any, Any], Any], bound: str
     periods = items.days.astype(period.dtype)
     passes: Passes = compare(periods, period)
     for tie in np.flatnonzero(periods == period).tolist() if time else ():
-        own = _TIME.search(items.texts[tie])
-        passes[tie] = compare(_padded(own[1] if own else "00:00")[: len(time)], time)
+        own = dates.clock(items.texts[tie])
+        passes[tie] = compare((own + _MIDNIGHT[len(own) :])[: len(time)], time)
     return passes
 
 
 def _period(bound: str) -> tuple[np.datetime64, str] | None:
     """The year, month or day that it names, and any time of day."""
     if (match := _DATE.fullmatch(bound)) is None:
-        return None
+        days = set(dates.readings(bound)) - {None}
+        unit: Literal["M", "D"] = "M" if len(re.findall(r"\d+", bound)) == 1 else "D"  # March 2024
+        return (np.datetime64(days.pop(), unit), dates.clock(bound)) if len(days) == 1 else None
     try:
         period = np.datetime64("-".join(part.zfill(2) for part in match.groups()[:3] if part))
     except ValueError:
         return None
-    return period, _padded(match[4] or "")
-
-
-def _padded(time: str) -> str:
-    return f"0{time}" if time[1:2] == ":" else time
+    return period, dates.clock(match[4] or "")

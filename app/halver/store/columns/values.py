@@ -10,16 +10,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver import exact_json
 from halver.settings import Settings
 from halver.store import documents
 from halver.store.base import random_name
-from halver.store.columns.column import ColumnValues, cell_in, plain
+from halver.store.columns.column import ColumnValues, DoubtfulDates, cell_in, plain
 from halver.store.columns.dates import Days
 from halver.store.pacing import paced
 from halver.store.projects import Project
+from halver.store.sources import SourceFile
 
 IDS = ""
 """In place of a column's name, which is never empty: the ids that Halver knows the rows by."""
@@ -37,7 +39,7 @@ def values_of(session: Session, project: Project, column: str) -> ColumnValues:
     if not found:
         path = _path(session.get_bind().get_execution_options()["halver_settings"], project, column)
         found.append(_saved(path) or _read(session, project, [column])[0])
-    return found[0]
+    return _unless_doubtful(session, project, column, found[0])
 
 
 def dates_of(session: Session, project: Project, column: str) -> Days | None:
@@ -90,13 +92,36 @@ def _read(session: Session, project: Project, columns: Sequence[str]) -> list[Co
                 coded.append(code := code_of.setdefault(key, len(code_of)))
                 if code == len(distinct):
                     distinct.append(cell)
-    found = [ColumnValues(c, np.array(n, np.int32)) for c, n in zip(cells, codes, strict=True)]
+    files = _files(session, project)
+    found = [
+        ColumnValues(distinct, np.array(coded, np.int32)).with_dates(files, column)
+        for column, distinct, coded in zip(columns, cells, codes, strict=True)
+    ]
     if project.document_count >= SAVED_FROM:
         settings = session.get_bind().get_execution_options()["halver_settings"]
         for column, values in zip(columns, found, strict=True):
             with suppress(OSError):  # such as a full disk, which then only costs time
                 _save(settings, _path(settings, project, column), values)
     return found
+
+
+def _files(session: Session, project: Project) -> Sequence[SourceFile]:
+    return session.scalars(select(SourceFile).filter_by(project_id=project.id)).all()
+
+
+def _unless_doubtful(
+    session: Session, project: Project, column: str, values: ColumnValues
+) -> ColumnValues:
+    for file in _files(session, project) if values.open_dates else ():
+        is_open = file.position in values.open_dates and column.casefold() not in file.date_orders
+        if is_open and documents.remaining(session, project)[file.position : file.rows.stop].any():
+            return DoubtfulDates(
+                values,
+                f"The dates in “{column}” of “{file.name}”, such as "
+                f"{values.open_dates[file.position]}, could be day-first or month-first. "
+                "A lead can say which on the Data page, or with `halver project dates`.",
+            )
+    return values
 
 
 def _path(settings: Settings, project: Project, column: str) -> Path:
