@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 from halver.documents import copies, merges, row_filters
+from halver.documents.review import attachments
 from halver.learning.stopping.recall import DEFAULT_TRUST
+from halver.projects import full_text_stage
 from halver.results.audits.snapshot import Snapshot
 from halver.settings import Settings
 from halver.store.audits import Audit, AuditDraw
-from halver.store.projects import Role
+from halver.store.projects import Question, Role
 from halver.store.targets import Targets
 from halver.workspace import Workspace
 from tests.support.study import Study
@@ -34,13 +36,15 @@ def busy_study(study):
     for position, value, user in [(1, "1", ann), (1, "0", ann), (2, "1", None), (4, "0", None)]:
         study.answer(position, value, user)
     snapshot = Snapshot(np.zeros(6, int), np.zeros(6), np.ones(6, bool), *np.array([[4], [0]]))
-    question_id = study.question.id
+    question_id, project = study.question.id, study.project
     with study.database.write() as session:
         audit = Audit(question_id=question_id, number=1, revision=1, labels_used=3, size=1)
         audit.document_count, audit.unlabelled, audit.known = 6, 1, {"1": 2}
         audit.snapshot, audit.model_file, audit.findings = snapshot.to_bytes(), b"\0\xff", FINDINGS
         audit.finished_at = study.project.created_at
         session.add_all([audit, Targets(question_id=question_id, **TARGETS)])
+        attachments.attach(session, project, 2, attachments.Pdf("a.pdf", b"%PDF-\0\xff"))
+        full_text_stage.add(session, session.get(Question, question_id))
         session.flush()
         session.add(AuditDraw(audit_id=audit.id, turn=0, position=4, value="0"))
     return study

@@ -4,7 +4,7 @@ from tests.support.stages import FULL, QUESTIONS, SCREENING
 
 
 def test_every_include_is_asked_as_it_comes_and_no_model_stands_in(stages, study):
-    assert stages.next() == 204
+    assert stages.next() is None
     stages.include(7, 3)
     study.answer(5, False)
     assert stages.assess_all() == [3, 7]
@@ -27,13 +27,13 @@ def test_an_include_that_is_undone_or_disputed_leaves_and_returns_with_its_answe
     stages.include(4)
     assert stages.next() == 4
     study.undo()
-    assert stages.next() == 204
+    assert stages.next() is None
     stages.assess(4)  # it was still on the screen
-    assert stages.next(as_ann) == 204
+    assert stages.next(as_ann) is None
 
     stages.include(4)
     study.answer(4, Kind.UNSURE, ann)
-    assert stages.next(as_ann) == 204
+    assert stages.next(as_ann) is None
     study.decide(4, "1")
     assert stages.assess_all() == []
     assert stages.assess_all(as_ann) == [4]

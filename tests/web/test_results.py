@@ -90,9 +90,8 @@ def test_a_review_gets_advice_and_prisma_numbers_that_add_up(study, web):
     assert web.api().post(f"{API}/next").json()["may_stop"]
     assert "The stopping rule is met" in words(browser.get(f"{here}/label"))
     assert "the 30 found are at least 80%" in words(browser.get(here))
-    table = browser.get(f"{here}/report").text.split('id="prisma"')[1].split("</table>")[0]
-    numbers = [int(number) for number in re.findall(r"<td>(\d+)", table)]
-    assert numbers == [122, 122, 1, 1, 120 - read, read, read - 30, 30]
+    numbers = re.findall(r"\(n = (\d+)\)", words(browser.get(f"{here}/report")))
+    assert [*map(int, numbers[:9])] == [122, 122, 1, 120 - read, 1, 1, read, read - 30, 30]
     images = re.findall(r'<img src="([^"]+)"', browser.get(f"{here}/charts").text)
     assert [browser.get(url).content[1:4] for url in images] == [b"PNG"] * 4
 

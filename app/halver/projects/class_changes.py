@@ -11,6 +11,7 @@ from halver.errors import UserError
 from halver.store.answers import Answer
 from halver.store.classes import NO, YES, Classes
 from halver.store.projects import Question
+from halver.store.review import stages
 
 MOST_CLASSES = 200
 
@@ -55,6 +56,8 @@ def change(session: Session, question: Question, wanted: Wanted) -> None:
         raise UserError("Each class needs a name of its own.")
     if not 2 <= len(names) <= MOST_CLASSES:
         raise UserError(f"A question has 2 to {MOST_CLASSES} classes.")
+    if len(names) > 2 and (later := stages.followers(session, question)):
+        raise UserError(f"“{later[0].key}” follows this question, so it must keep a yes and a no.")
 
     before, used = question.classes.names, used_values(session, question)
     if removed := sorted(used.difference(value for value, _ in wanted)):

@@ -59,12 +59,15 @@ class ProjectCorpus:
         """The documents that a question is about, and those to ask: a copy's original for it."""
         if question.follows:
             asked = np.isin(self._original_of, list(stages.asked(session, question, self.copies)))
-            return asked, self.askable & asked
+            return self.remains & asked, self.askable & asked
         covered, askable = self._within_limit(session, question)
-        if question.update_position:
-            earlier = self._original_of[: question.update_position]
-            askable = askable & ~np.isin(np.arange(self.size), earlier)
-        return covered, askable
+        return covered, askable & ~self.found_before(question.update_position)
+
+    def found_before(self, update_position: int | None) -> Flags:
+        """The originals of the rows from before a review's update."""
+        flags = np.zeros(self.size, dtype=bool)
+        flags[self._original_of[self.remains[: update_position or 0].nonzero()[0]]] = True
+        return flags
 
     def _within_limit(self, session: Session, question: Question) -> tuple[Flags, Flags]:
         if not question.row_filter:

@@ -26,7 +26,7 @@ async def documents(request: Request, site: Site, user: User, project: Project |
     """For a project that the user leads, or for a new one."""
     if project is None:
         await run_in_threadpool(require_creator, site, user)
-    async with _form(request, intake.MOST_FILES) as (files, fields):
+    async with form(request, intake.MOST_FILES) as (files, fields):
         options = ReadOptions.from_form(fields)
         return await run_in_threadpool(
             intake.receive, site.workspace, user, files, project, options
@@ -35,7 +35,7 @@ async def documents(request: Request, site: Site, user: User, project: Project |
 
 async def archive(request: Request, site: Site, user: User) -> Project:
     await run_in_threadpool(require_creator, site, user)
-    async with _form(request, 1) as ([(_, content)], fields):
+    async with form(request, 1) as ([(_, content)], fields):
         name, same_people = fields.get("name", "").strip(), fields.get("same_people") == "true"
         return await run_in_threadpool(
             unarchive_upload, site.workspace, content, user, name, same_people
@@ -55,12 +55,12 @@ def described(file: dict[str, Any], *fields: str) -> dict[str, Any]:
 
 
 @asynccontextmanager
-async def _form(
+async def form(
     request: Request, most_files: int
 ) -> AsyncIterator[tuple[list[tuple[str, BinaryIO]], dict[str, str]]]:
-    async with request.form(max_files=most_files) as form:
-        sent = [file for file in form.getlist("file") if isinstance(file, UploadFile)]
+    async with request.form(max_files=most_files) as given:
+        sent = [file for file in given.getlist("file") if isinstance(file, UploadFile)]
         if not sent:
             raise UserError("Choose a file first.")
-        fields = {name: value for name, value in form.items() if isinstance(value, str)}
+        fields = {name: value for name, value in given.items() if isinstance(value, str)}
         yield [(file.filename or "", file.file) for file in sent], fields

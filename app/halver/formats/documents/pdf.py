@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -20,24 +20,28 @@ _JOINED = re.compile("[\x02\ufffe]")
 _PARAGRAPH_GAP = 1.3
 
 
-def pdf_text(file: Path | bytes) -> str:
-    """With an empty line between paragraphs. Empty for a scan.
-
-    Raises `UserError` for a locked, damaged or overlong file.
-    """
-    pages, length = [], 0
+@contextmanager
+def opened_pdf(file: Path | bytes) -> Iterator[pypdfium2.PdfDocument]:
+    """Raises `UserError` for a locked, damaged or overlong file."""
     try:
         with closing(pypdfium2.PdfDocument(file)) as document:
             if len(document) > MAX_PDF_PAGES:
                 raise UserError(f"The PDF has more than the limit of {MAX_PDF_PAGES:,} pages.")
-            for page in document:
-                with closing(page):
-                    pages.append(_page_text(page.get_textpage()))
-                check_cell_length(length := length + len(pages[-1]), "The PDF")
+            yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY):
             raise UserError("The PDF is locked: save a copy without a password.") from error
         raise UserError("The PDF is damaged: save or download it again.") from error
+
+
+def pdf_text(file: Path | bytes) -> str:
+    """With an empty line between paragraphs. Empty for a scan."""
+    pages, length = [], 0
+    with opened_pdf(file) as document:
+        for page in document:
+            with closing(page):
+                pages.append(_page_text(page.get_textpage()))
+            check_cell_length(length := length + len(pages[-1]), "The PDF")
     return storable(_JOINED.sub("", "\n\n".join(filter(None, pages))))
 
 

@@ -10,22 +10,25 @@ import numpy as np
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from halver.documents import sources
-from halver.documents.sources import SourceCounts
 from halver.errors import ConflictError
 from halver.learning.goals import kernel_for
 from halver.learning.strategies import STRATEGIES, strategy_for
 from halver.learning.svm.binary import SvmSettings
+from halver.projects import full_text_stage
 from halver.results import question_status
 from halver.results.audits import sample
 from halver.results.question_status import AuditStatus, QuestionStatus
+from halver.results.report import prisma
+from halver.results.report.prisma import Flow
 from halver.results.stopping import pick_history
 from halver.results.stopping.pick_history import PickConditions
 from halver.results.stopping.screening import Coverage
+from halver.results.targets import FIND_ALL
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import OPINIONS, LabelRow, LabelState, Origin, Vote
 from halver.store.base import now
 from halver.store.projects import Question
+from halver.store.review import stages
 from halver.workspace import Workspace
 
 
@@ -51,7 +54,6 @@ class Report:
     version: str
     status: QuestionStatus
     coverage: Coverage
-    sources: SourceCounts
     distinct: int
     """The documents that the question is about, copies counted once."""
     work: Work
@@ -64,6 +66,9 @@ class Report:
     has_question_prior: bool
     hint_column: str | None
     """None too where its hints were of no use."""
+    flow: Flow | None
+    """For a review."""
+    full_text_work: Work | None
 
 
 def strategy_title(name: str, class_count: int) -> str:
@@ -71,6 +76,19 @@ def strategy_title(name: str, class_count: int) -> str:
     chosen = STRATEGIES[name]
     is_used = strategy_for(name, class_count > 2) is chosen.strategy
     return chosen.title if is_used else "Density-weighted uncertainty"
+
+
+def subject(session: Session, question: Question) -> Question:
+    """A review has one report for both of its stages, which is that of the screening."""
+    earlier = stages.followed(session, question)
+    if earlier and _is_review(earlier):
+        full = full_text_stage.of(session, earlier)
+        return earlier if full and full.id == question.id else question
+    return question
+
+
+def _is_review(question: Question) -> bool:
+    return question.goal == FIND_ALL and not question.follows
 
 
 def of(workspace: Workspace, question: Question) -> Report:
@@ -86,13 +104,17 @@ def of(workspace: Workspace, question: Question) -> Report:
     kernel, settings = kernel_for(parts.features, question.goal)
     with workspace.database.read() as session:
         finished = [audit for audit in sample.of_question(session, question) if audit.finished_at]
-        files = sources.counts(session, question.project)
+        full = full_text_stage.of(session, question) if _is_review(question) else None
+    full_text_work = None
+    if full:
+        full_text_model = workspace.selection.model(full)
+        with workspace.database.read() as session:
+            full_text_work = _work(session, full, full_text_model, question.update_position)
     return Report(
         made_at=now(),
         version=version("halver"),
         status=status,
         coverage=status.coverage,
-        sources=files,
         distinct=distinct,
         work=work,
         audits=[question_status.of_audit(workspace, question, audit) for audit in finished],
@@ -102,13 +124,19 @@ def of(workspace: Workspace, question: Question) -> Report:
         embedding_model=parts.embedding_model,
         has_question_prior=model.has_question_prior,
         hint_column=question.hint_column if model.hints() else None,
+        flow=prisma.flow(workspace, question) if _is_review(question) else None,
+        full_text_work=full_text_work,
     )
 
 
-def _work(session: Session, question: Question, model: QuestionModel) -> Work:
+def _work(
+    session: Session, question: Question, model: QuestionModel, update_position: int | None = None
+) -> Work:
+    askable = model.askable & ~model.corpus.found_before(update_position)
+
     def document(position: int) -> int | None:
         original = model.corpus.copies.get(position, position)
-        return original if position < model.corpus.size and model.askable[original] else None
+        return original if position < model.corpus.size and askable[original] else None
 
     picked_at = func.coalesce(LabelRow.picked_at, LabelRow.since).label("picked_at")
     labels = select(

@@ -7,8 +7,9 @@ from itertools import groupby
 from halver.learning.stopping import settling
 from halver.learning.stopping.recall import LEVEL, TRUSTS
 from halver.results.question_status import AuditStatus
+from halver.results.report import review_sentences
 from halver.results.report.contents import Report, Work, strategy_title
-from halver.results.report.written_figures import counted, in_words, p_value, percent
+from halver.results.report.written_figures import counted, in_words, listed, p_value, percent
 from halver.results.stopping.screening import RecallStatus
 from halver.results.targets import FIND_ALL
 from halver.store.answers import Origin
@@ -32,7 +33,10 @@ _ORIGINS = {
 
 def write(question: Question, report: Report) -> str:
     status = report.status
-    sentences = [*_documents(question, report), *_people(report.work), *_model(question, report)]
+    if question.follows:
+        return " ".join([*_later_stage(question, report), *_people(report.work)])
+    sentences = [*review_sentences.search(report.flow)] if report.flow else []
+    sentences += [*_documents(question, report), *_people(report.work), *_model(question, report)]
     if status.recall:
         sentences += _recall(status.recall, report.work)
     elif len(status.changes) >= settling.WINDOW:
@@ -45,7 +49,24 @@ def write(question: Question, report: Report) -> str:
         sentences += _audit(question, report, report.audits[0])
     elif status.tally.has_model and not status.recall and report.coverage.unread:
         sentences.append("The model’s verdicts have not been audited.")
+    if report.flow and report.full_text_work:
+        sentences += review_sentences.retrieval(report.flow)
+        if imported := report.full_text_work.by_origin[Origin.IMPORTED]:
+            sentences.append(f"Decisions on {imported:,} of them were imported from a file.")
+        sentences += _people(report.full_text_work, "report")
+        sentences += review_sentences.outcome(report.flow)
+    if report.flow:
+        sentences.append("The numbers are given in the terms of PRISMA 2020 (Page et al., 2021).")
     return " ".join(sentences)
+
+
+def _later_stage(question: Question, report: Report) -> Iterator[str]:
+    yield (
+        f"In Halver (version {report.version} at the time of this report), this question was asked "
+        f"of the {counted(report.distinct, 'distinct document')} with a yes to "
+        f"“{question.follows}”, with no model and no stopping rule. Of those, "
+        f"{report.coverage.labelled:,} got a label."
+    )
 
 
 def _documents(question: Question, report: Report) -> Iterator[str]:
@@ -64,25 +85,25 @@ def _documents(question: Question, report: Report) -> Iterator[str]:
         )
     ways = _sums((way, report.work.by_origin[origin]) for origin, way in _ORIGINS.items())
     if ways:
-        parts = _listed(f"{f'{n:,}' if len(ways) > 1 else 'all'} {way}" for way, n in ways.items())
+        parts = listed(f"{f'{n:,}' if len(ways) > 1 else 'all'} {way}" for way, n in ways.items())
         which = "more" if imported or at_once else "of them"
         yield f"We assessed {ways.total():,} {which} ({parts})."
     if disputed := report.coverage.disputed:
         yield f"Unsure or conflicting answers left {disputed:,} without a label."
 
 
-def _people(work: Work) -> Iterator[str]:
+def _people(work: Work, noun: str = "document") -> Iterator[str]:
     if work.people:
         yield f"The answers came from {work.people:,} {'person' if work.people == 1 else 'people'}."
     if work.answered_twice:
         yield (
-            f"More than one person answered {counted(work.answered_twice, 'document')}, and their "
+            f"More than one person answered {counted(work.answered_twice, noun)}, and their "
             f"final answers differed on {work.disagreed:,}."
         )
     if work.decided:
-        yield f"A project lead decided the label of {counted(work.decided, 'document')}."
+        yield f"A project lead decided the label of {counted(work.decided, noun)}."
     if work.waiting:
-        yield f"A further opinion was still due on {counted(work.waiting, 'document')}."
+        yield f"A further opinion was still due on {counted(work.waiting, noun)}."
 
 
 def _model(question: Question, report: Report) -> Iterator[str]:
@@ -97,14 +118,16 @@ def _model(question: Question, report: Report) -> Iterator[str]:
         else:
             ways.append(("while there was no model", count))
     if ways:
-        parts = _listed(f"{count:,} {way}" for way, count in _sums(ways).items())
+        parts = listed(f"{count:,} {way}" for way, count in _sums(ways).items())
         yield f"Halver picked {parts}."
     for column, count in _sums((c.hint_column, n) for c, n in picks if c and c.hint_column).items():
         yield f"Another tool’s labels (the column “{column}”) guided {counted(count, 'pick')}."
     if not report.status.tally.has_model:
         return
+    if report.flow and report.flow.previous:
+        yield "The model also learnt from the previous version’s decisions."
 
-    features = _listed(_FEATURES.get(name, name) for name in report.shares)
+    features = listed(_FEATURES.get(name, name) for name in report.shares)
     yield (
         f"The final model was a linear SVM{'' if question.classes.are_two else ' for each class'} "
         f"on {features}{f' ({report.embedding_model})' if report.embedding_model else ''}."
@@ -151,7 +174,6 @@ def _recall(status: RecallStatus, work: Work) -> Iterator[str]:
             )
     if coverage.skipped:
         yield f"We skipped {counted(len(coverage.skipped), 'document')} without an answer."
-    yield "The screening numbers are given in the terms of PRISMA 2020 (Page et al., 2021)."
 
 
 def _test(status: RecallStatus, work: Work) -> Iterator[str]:
@@ -255,8 +277,3 @@ def _sums(pairs: Iterable[tuple[str, int]]) -> Counter[str]:
     for key, count in pairs:
         sums[key] += count
     return +sums
-
-
-def _listed(parts: Iterable[str]) -> str:
-    *first, last = parts
-    return f"{', '.join(first)} and {last}" if first else last

@@ -1,7 +1,7 @@
 """Writes estimates the same way on every page and in the methods paragraph."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from halver.results.audits.findings import Estimate
 
@@ -28,3 +28,8 @@ def p_value(p: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(parts: Iterable[str]) -> str:
+    *first, last = parts
+    return f"{', '.join(first)} and {last}" if first else last

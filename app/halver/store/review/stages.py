@@ -69,17 +69,20 @@ def includes(session: Session, question: Question, copies: Mapping[int, int]) ->
     """The question's records that people have settled as `1`."""
     answered = standings(session, question, copies, _MAYBE_INCLUDED)
     found = {record for record, standing in answered.items() if standing.label == YES}
-    found.difference_update(documents.blanks(session, question.project))
+    project = question.project
+    found.difference_update(
+        documents.blanks(session, project), documents.removed(session, project).tolist()
+    )
     if earlier := followed(session, question):
         found &= includes(session, earlier, copies)
-    return _within_limit(session, question, copies, found)
+    return within_limit(session, question, copies, found)
 
 
 def sought(session: Session, question: Question, copies: Mapping[int, int]) -> set[int]:
     """For a question that follows another: the records that have come through to it."""
     earlier = followed(session, question)
     found = includes(session, earlier, copies) if earlier else set()
-    return _within_limit(session, question, copies, found)
+    return within_limit(session, question, copies, found)
 
 
 def not_retrieved(session: Session, question: Question, copies: Mapping[int, int]) -> set[int]:
@@ -95,7 +98,7 @@ def asked(session: Session, question: Question, copies: Mapping[int, int]) -> se
     return sought(session, question, copies) - not_retrieved(session, question, copies)
 
 
-def _within_limit(
+def within_limit(
     session: Session, question: Question, copies: Mapping[int, int], records: set[int]
 ) -> set[int]:
     if not question.row_filter:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from halver.projects import class_changes, questions, readiness
+from halver.projects import class_changes, following, questions, readiness
 from halver.projects.questions import QuestionSettings
 from halver.selection import hint_column as hint_cells
 from halver.store.projects import Project, Question
@@ -16,7 +16,7 @@ from halver.web.stale_forms import Seen, refuse_if_changed
 router = APIRouter(prefix="/questions/{question_id}")
 
 _Text = Annotated[str, Form()]
-_FIELDS = ("prompt", "keywords", "hint_column", "guidelines", "goal", "strategy")
+_FIELDS = ("prompt", "keywords", "hint_column", "guidelines", "goal", "strategy", "follows")
 
 
 def _lines(typed: str) -> list[str]:
@@ -33,6 +33,9 @@ def show(request: Request, site: ThisSite, question: LeadQuestion, saved: bool =
     context = {"features": features, "saved": saved, "shown": _shown(question)}
     with site.database.read() as session:
         context["hint_choices"] = questions.hint_choices(session, question.project)
+        context["follow_choices"] = following.choices(
+            question, questions.of_project(session, question.project)
+        )
         if column := question.hint_column:
             table = hint_cells.read(session, question.project, column, question.classes)
             context["hints_read"] = len(table.rows)
@@ -49,6 +52,7 @@ def save(
     keywords: _Text = "",
     hint_column: _Text = "",
     guidelines: _Text = "",
+    follows: _Text = "",
     goal: Annotated[str | None, Form()] = None,
     strategy: Annotated[str | None, Form()] = None,
     class_name: Annotated[list[str] | None, Form()] = None,
@@ -68,6 +72,7 @@ def save(
             keywords=keywords,
             hint_column=hint_column,
             guidelines=guidelines,
+            follows=follows,
             goal=goal,
             strategy=None if strategy == question.strategy else strategy,  # a goal brings its own
         )

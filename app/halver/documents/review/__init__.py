@@ -1,0 +1,1 @@
+"""A systematic review's full texts and updates."""

@@ -1,0 +1,151 @@
+"""The reports that the full-text stage seeks, and attaching many PDFs to them at once."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import BinaryIO, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from halver.documents.review import attachments
+from halver.documents.review.pdf_matching import Candidate, PdfMatcher
+from halver.errors import ConflictError, UserError
+from halver.formats.documents import pdf_pages
+from halver.formats.references import reference_of
+from halver.store import documents
+from halver.store.answers import Kind, LabelState, Vote
+from halver.store.database import Database
+from halver.store.people import User
+from halver.store.projects import Project, Question
+from halver.store.review import full_texts, stages
+from halver.store.review.full_texts import Retrieval
+
+MOST_PDFS = 500
+
+
+class Cited(NamedTuple):
+    position: int
+    id: str
+    title: str
+    year: str = ""
+    doi: str = ""
+    link: str = ""
+
+
+class Outcome(StrEnum):
+    ATTACHED = "attached"
+    UNMATCHED = "unmatched"
+    AMBIGUOUS = "ambiguous"
+    REFUSED = "refused"
+
+
+class Placed(NamedTuple):
+    """What became of one file."""
+
+    file: str
+    outcome: Outcome
+    records: list[Cited]
+    """The one that it is attached to, or those that it may be of."""
+    cause: str = ""
+
+
+def require_stage(question: Question) -> None:
+    if not question.follows:
+        raise ConflictError("Full texts belong to a question that follows the screening.")
+
+
+def listed(session: Session, question: Question) -> list[tuple[Cited, Retrieval | None]]:
+    require_stage(question)
+    project = question.project
+    copies = documents.copies(session, project)
+    retrievals = full_texts.by_record(session, project, copies)
+    sought = cited(session, project, stages.sought(session, question, copies))
+    return [(each, retrievals.get(each.position)) for each in sought]
+
+
+def awaiting(session: Session, question: Question, user: User) -> int:
+    """How many need an answer that this person could give."""
+    copies = documents.copies(session, question.project)
+    standings = stages.standings(session, question, copies)
+    votes = select(Vote.position).filter_by(question_id=question.id, user_id=user.id)
+    votes = votes.where(Vote.kind != Kind.SKIP)
+    done = {copies.get(position, position) for position in session.scalars(votes)}
+    done |= {record for record, each in standings.items() if each.state is not LabelState.WAITING}
+    return len(stages.asked(session, question, copies) - done)
+
+
+def cited(session: Session, project: Project, positions: Iterable[int]) -> Iterator[Cited]:
+    """A row that is no reference is known by its first line."""
+    for batch in documents.batches(sorted(positions)):
+        rows = documents.at_positions(session, project, batch)
+        for row, (_, _, cells) in zip(
+            rows, documents.uploaded(session, project, batch), strict=True
+        ):
+            known = row.position, row.halver_id
+            first_line = row.text.partition("\n")[0][:400]
+            if found := reference_of(cells):
+                link = found.doi_link or found.pmid_link
+                yield Cited(*known, found.title or first_line, found.year, found.doi, link)
+            else:
+                yield Cited(*known, first_line)
+
+
+def attach_many(
+    database: Database, question: Question, files: Sequence[tuple[str, BinaryIO]]
+) -> list[Placed]:
+    """No file is guessed at, and none replaces a PDF."""
+    require_stage(question)
+    with database.read() as session:
+        copies = documents.copies(session, question.project)
+        sought = stages.sought(session, question, copies)
+        earlier = stages.followed(session, question) or question
+        # With the excludes, or a protocol's PDF would be taken for that of its trial.
+        records = set(stages.standings(session, earlier, copies))
+        rows = records | {copy for copy, original in copies.items() if original in records}
+        known = {each.position: each for each in cited(session, question.project, rows)}
+    matcher = PdfMatcher(Candidate(copies.get(p, p), c.title, c.doi) for p, c in known.items())
+
+    placed: dict[int, Placed] = {}
+    claims: dict[int, dict[int, str]] = defaultdict(dict)
+    """For each record, the numbers and hashes of the files that are of it."""
+    for number, (name, file) in enumerate(files):
+        try:
+            pdf = attachments.received(name, file)
+            match = matcher.match(
+                pdf.name, attachments.in_child(pdf_pages.first_page_text, pdf.content)
+            )
+        except UserError as error:
+            placed[number] = Placed(name, Outcome.REFUSED, [], str(error))
+            continue
+        possible = [known[record] for record in sorted(match.possible & sought)]
+        if not possible:
+            cause = "Its name and first page have no included record’s DOI or title."
+            placed[number] = Placed(name, Outcome.UNMATCHED, [], cause)
+        elif match.record is None:
+            cause = "Its DOI and title do not point to one record alone."
+            placed[number] = Placed(name, Outcome.AMBIGUOUS, possible, cause)
+        else:
+            claims[match.record][number] = pdf.content_hash
+
+    for record, hashes in claims.items():
+        for number in hashes:
+            name, file = files[number]
+            if len(set(hashes.values())) > 1:
+                cause = "Another of these files is of the same record."
+                placed[number] = Placed(name, Outcome.AMBIGUOUS, [known[record]], cause)
+            else:
+                placed[number] = _attach(database, question.project, known[record], name, file)
+    return [placed[number] for number in range(len(files))]
+
+
+def _attach(
+    database: Database, project: Project, record: Cited, name: str, file: BinaryIO
+) -> Placed:
+    pdf = attachments.received(name, file)
+    try:
+        with database.write() as session:
+            attachments.attach(session, project, record.position, pdf, seen=pdf.content_hash)
+    except ConflictError:
+        return Placed(name, Outcome.REFUSED, [record], "Its record has another PDF, which stays.")
+    return Placed(name, Outcome.ATTACHED, [record])
