@@ -22,7 +22,7 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   labelScreen?.addEventListener("htmx:confirm", async (event) => {
-    if (!event.target.closest(".answer-bar")) return;
+    if (!event.target.matches("#answer, #undo-form")) return;
     // So soon after a new document, it is the second half of a double press.
     if (event.target.id === "answer" && performance.now() - shownAt < GLANCE_MS) {
       event.preventDefault();
@@ -35,11 +35,11 @@ document.addEventListener("DOMContentLoaded", () => {
       for (const form of failed) unsaved.delete(form);
     }
     // Answers and notes to the other questions leave with the document, so they are saved first.
-    for (const note of labelScreen.querySelectorAll(".entry-answer textarea")) {
+    for (const note of labelScreen.querySelectorAll(".other-question textarea")) {
       if (event.target.id === "answer" && note.value !== note.defaultValue) note.nextElementSibling.click();
     }
-    const isSaving = () => labelScreen.querySelector(".entry-answer.htmx-request");
-    const hasFailed = () => [...unsaved.keys()].some((form) => form.matches(".entry-answer"));
+    const isSaving = () => labelScreen.querySelector(".other-question.htmx-request");
+    const hasFailed = () => [...unsaved.keys()].some((form) => form.matches(".other-question"));
     if (!isSaving() && !hasFailed()) return;
     event.preventDefault();
     while (isSaving()) await new Promise((resume) => setTimeout(resume, 20));
@@ -57,11 +57,11 @@ document.addEventListener("DOMContentLoaded", () => {
     }
   });
 
-  labelScreen?.addEventListener("click", ({ target }) => target.closest("#add-note") && showNote().focus());
+  labelScreen?.addEventListener("click", ({ target }) => {
+    if (target.closest("#add-note")) showNote().focus();
+    if (target.closest("[data-asks-reason]")) document.getElementById("reasons").focus();
+  });
   labelScreen?.addEventListener("input", ({ target }) => {
     if (target.closest("#note")) drafts.set(shownPosition(), target.value);
   });
-
-  // On a narrow screen the guidelines would push the document out of sight.
-  if (innerWidth < 1100) document.getElementById("guidelines")?.removeAttribute("open");
 });

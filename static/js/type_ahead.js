@@ -2,9 +2,11 @@
 const nameOf = (button) => button.querySelector("bdi").textContent.toLowerCase();
 
 document.addEventListener("input", ({ target }) => {
-  if (target.id !== "type-ahead") return;
+  if (!target.matches(".type-ahead")) return;
   const typed = target.value.trim().toLowerCase();
-  const buttons = [...document.querySelectorAll("#answer .verdict")];
+  const buttons = [...target.form.querySelectorAll(".verdict")];
+  const list = buttons[0].parentElement;
+  list.style.height ||= `${list.offsetHeight}px`; // or the page would jump with each letter
   for (const button of buttons) {
     button.hidden = !typed.split(/\s+/).every((word) => nameOf(button).includes(word));
   }
@@ -19,10 +21,10 @@ document.addEventListener("input", ({ target }) => {
   for (const button of buttons) button.classList.toggle("best", button === best);
 });
 
-document.addEventListener("keydown", ({ target, key, isComposing }) => {
-  if (target.id === "type-ahead" && key === "Enter" && !isComposing) {
-    const best = document.querySelector("#answer .best");
-    if (best) target.blur(); // or the field would keep the focus, and swallow the next keys
-    best?.click();
-  }
+document.addEventListener("keydown", (event) => {
+  if (!event.target.matches(".type-ahead") || event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault(); // or the form would send its first class
+  const best = event.target.form.querySelector(".best");
+  if (best) event.target.blur(); // or the field would keep the focus, and swallow the next keys
+  best?.click();
 });

@@ -51,7 +51,7 @@ def test_undo_takes_back_an_answer_to_another_question(study, web, open_label_pa
     first = shown_id(page)
     press(page, "y")
     second = shown_id(page)
-    page.locator(".entry-answer").get_by_role("button", name="− No").click()
+    page.locator(".other-question").get_by_role("button", name="− No").click()
     expect(page.get_by_role("button", name="− No", pressed=True)).to_be_visible()
     assert given(study, "other") == {second: "0"}
     press(page, "u")
@@ -98,7 +98,7 @@ def test_passing_on_after_an_undone_correction_keeps_the_earlier_answer(study, o
     study.answer(0, "0")
     page = open_label_page()
     press(page, "u")
-    expect(page.locator("#document")).to_contain_text("your earlier answer stands")
+    expect(page.locator(".document-card")).to_contain_text("your earlier answer stands")
     press(page, "s")
     assert (given(study), shown_id(page) != "0") == ({"0": "1"}, True)
 
@@ -109,7 +109,7 @@ def test_a_decision_is_not_shown_as_ones_own_earlier_answer(study, open_label_pa
     study.decide(0, "1", study.add_user("Bo", Role.LEAD))
     page = open_label_page()
     press(page, "u")
-    expect(page.locator("#document")).to_contain_text("a lead’s decision stands: +")
+    expect(page.locator(".document-card")).to_contain_text("a lead’s decision stands: Yes")
 
 
 def test_a_note_comes_back_with_its_skipped_document_and_outlasts_a_reload(study, open_label_page):

@@ -26,6 +26,7 @@ NEEDS = {
     Who.ADMIN: "GET /people, POST /people/{user_id}/link, POST /people/{user_id}/lock-out",
     Who.ANNOTATOR: """
         GET Q/label, POST Q/label, POST Q/undo, POST Q/unskip, GET Q/text/{position},
+        POST Q/others/{other_id},
         GET Q/search, GET Q/history, GET Q/documents/{position}, POST Q/answers,
         GET Q/documents/{position}/text,
         GET Q/full-texts, POST Q/full-texts, GET Q/awaiting, GET Q/full-texts/{position},
@@ -116,6 +117,7 @@ def test_each_route_admits_exactly_whom_it_should(study, web, tmp_path):
         "project_id": study.project.id,
         "project": "news",
         "question": "label",
+        "other_id": 0,
         "user_id": study.add_user("Bystander", Role.ANNOTATOR).id,
         "import_id": clients[Who.LEAD]
         .post("/uploads", files=file)

@@ -38,7 +38,7 @@ IS_COUNTED = ~(
     .exists()
 )
 """A removed row's label counts only in place of a remaining duplicate's."""
-_READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap", "reasons")
+_READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap", "reasons", "follows")
 _RAISE_REVISION = (
     update(Question)
     .where(Question.id == bindparam("question"))

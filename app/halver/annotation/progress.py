@@ -29,6 +29,12 @@ _OWN: Executable = union_all(
     .join_from(LabelRow, Vote, IS_DECIDED)
     .where(_IS_OWN, LabelRow.position.in_(_DECIDED)),
 )
+_AWAITING = (
+    select(LabelRow.position)
+    .filter_by(question_id=bindparam("question"), state=LabelState.WAITING)
+    .where(~select(Vote.position).where(_IS_OWN, Vote.position == LabelRow.position).exists())
+    .order_by(LabelRow.since)
+)
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,15 @@ def waiting_outside_limit(session: Session, question: Question) -> set[int]:
     copies = documents.copies(session, question.project) if outside else {}
     outside = {p for p in outside if not filters.includes(rows, copies.get(p, p))}
     return outside - {original for copy, original in copies.items() if filters.includes(rows, copy)}
+
+
+def awaiting(session: Session, question: Question, user: User) -> list[int]:
+    """The documents that need another opinion and lack this user's, oldest first."""
+    if question.answers_needed == 1:
+        return []
+    outside = waiting_outside_limit(session, question)
+    waiting = direct.run(session, _AWAITING, question=question.id, user=user.id).scalars()
+    return [position for position in waiting if position not in outside]
 
 
 def own_tally(session: Session, question: Question, user: User) -> OwnTally:

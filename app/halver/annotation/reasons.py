@@ -12,7 +12,9 @@ from halver.store.answers import Answer, LabelRow, LabelState, Vote
 from halver.store.classes import NO
 from halver.store.projects import Question
 
-MOST_REASONS = 20
+KEYS = "1234567890abcdefhijk"
+"""One for each reason, on the label page."""
+MOST_REASONS = len(KEYS)
 
 
 def cleaned(typed: Sequence[str]) -> list[str]:
@@ -31,7 +33,7 @@ def offered(question: Question) -> list[str]:
 
 
 def is_required(question: Question) -> bool:
-    return bool(getattr(question, "follows", None) and offered(question))
+    return bool(question.follows and offered(question))
 
 
 def checked(question: Question, value: str | None, written: str | None) -> str | None:

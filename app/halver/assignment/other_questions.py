@@ -2,24 +2,20 @@
 
 from sqlalchemy.orm import Session
 
-from halver.annotation import history, reservations
-from halver.annotation.history import Entry
+from halver.annotation import reservations
 from halver.projects import questions
-from halver.store import documents, filters
+from halver.store import filters
 from halver.store.answers import Vote
-from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
-from halver.store.review import stages
 
 
-def about(
-    session: Session, main: Question, user: User, document: Document, is_lead: bool
-) -> list[tuple[Question, Entry]]:
+def under(session: Session, main: Question) -> list[Question]:
+    """The stages of a review are read one after the other, so neither stands under the other."""
     return [
-        (question, history.entries(session, question, user, [document], is_lead)[0])
+        question
         for question in questions.of_project(session, main.project)
-        if question.id != main.id and is_asked(session, question, user, document.position)
+        if question.key not in (main.key, main.follows) and not question.follows
     ]
 
 
@@ -27,10 +23,6 @@ def is_asked(session: Session, question: Question, user: User, position: int) ->
     """Whether the user has answered it, or it needs an answer that nobody else is about to give."""
     if session.get(Vote, (question.id, position, user.id)):
         return True
-    if question.follows:
-        copies = documents.copies(session, question.project)
-        if copies.get(position, position) not in stages.asked(session, question, copies):
-            return False
     covered = filters.matching(session, question.project, question.row_filter)
     held = reservations.live(session, question)
     return (

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sqlalchemy import Executable, bindparam, select
+import numpy as np
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.annotation import labels, progress, reservations
@@ -14,23 +15,15 @@ from halver.results.audits import sample
 from halver.results.stopping import pick_history, stopping_rules
 from halver.selection.question_model import Pick, QuestionModel
 from halver.store import direct
-from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
+from halver.store.answers import Kind, Origin, Vote
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
 from halver.store.review import full_texts
 from halver.workspace import Workspace
 
-_VOTED = select(Vote.position).filter_by(
-    question_id=bindparam("question"), user_id=bindparam("user")
-)
-_SKIPPED = _VOTED.filter_by(kind=Kind.SKIP)
-_WAITING = (
-    select(LabelRow.position)
-    .filter_by(question_id=bindparam("question"), state=LabelState.WAITING)
-    .where(~_VOTED.where(Vote.position == LabelRow.position).exists(), labels.IS_COUNTED)
-    .order_by(LabelRow.since)
-    .limit(bindparam("most"))
+_SKIPPED = select(Vote.position).filter_by(
+    question_id=bindparam("question"), user_id=bindparam("user"), kind=Kind.SKIP
 )
 
 
@@ -40,10 +33,26 @@ class Task:
     origin: Origin
     labels_used: int
     advice: stopping_rules.StopAdvice
+    awaiting: int
+    """How many documents wait for the user's second opinion."""
+    model: QuestionModel
 
     @property
     def may_stop(self) -> bool:
         return self.advice.may_stop
+
+    @property
+    def unanswered(self) -> int:
+        """Of the documents that the question asks about."""
+        is_left = self.model.askable.copy()
+        is_left[self.model.history.entries["original"]] = False
+        return int(np.count_nonzero(is_left))
+
+    @property
+    def reads_to_stop(self) -> int | None:
+        """Kept from someone who owes second opinions, since it jumps with each first yes."""
+        recall = self.advice.recall
+        return recall.reads_to_stop if recall and not self.awaiting else None
 
 
 class NoTask(Enum):
@@ -94,7 +103,9 @@ class _Turn:
         self._reserved = next((each for each in held if each.user_id == user.id), None)
         self._pending = [each.position for each in held if each is not self._reserved]
         self._lost = lost
-        self._skipped = [*self._positions(_SKIPPED), *lost]
+        skipped = direct.run(session, _SKIPPED, question=question.id, user=user.id).scalars()
+        self._skipped = [*skipped, *lost]
+        self._awaiting = progress.awaiting(session, question, user)
         self._advice = stopping_rules.advise(session, question, model, self._skipped)
 
     def already_reserved(self) -> Task | None:
@@ -108,7 +119,7 @@ class _Turn:
 
     def second_opinion(self) -> _Offer | None:
         taken = {*self._pending, *self._lost}
-        free = (position for position in self._waiting(len(taken) + 1) if position not in taken)
+        free = (position for position in self._awaiting if position not in taken)
         return self._offer(next(free, None), Origin.SECOND_OPINION)
 
     def audit_document(self) -> _Offer | None:
@@ -125,7 +136,7 @@ class _Turn:
         if self._model.corpus.version != self._question.project.corpus_version:
             return NoTask.PREPARING
         is_pending = self._pending and self._pick([])
-        is_held = is_pending or self._lost or self._waiting(1)
+        is_held = is_pending or self._lost or self._awaiting
         return NoTask.HELD_BY_OTHERS if is_held else NoTask.FINISHED
 
     def reserve(self, session: Session, offer: _Offer) -> Task | None:
@@ -151,19 +162,9 @@ class _Turn:
 
     def _task(self, session: Session, hold: Hold) -> Task:
         document = lookup.at(session, self._question.project, hold.position)
-        return Task(document, hold.origin, hold.labels_used, self._advice)
+        return Task(
+            document, hold.origin, hold.labels_used, self._advice, len(self._awaiting), self._model
+        )
 
     def _offer(self, position: int | None, origin: Origin) -> _Offer | None:
         return None if position is None else _Offer(position, origin, len(self._model.training))
-
-    def _waiting(self, most: int) -> list[int]:
-        """Documents that need another opinion and lack this user's, oldest first."""
-        if self._question.answers_needed == 1:
-            return []
-        outside = progress.waiting_outside_limit(self._session, self._question)
-        oldest = self._positions(_WAITING, most=most + len(outside))
-        return [position for position in oldest if position not in outside]
-
-    def _positions(self, query: Executable, **more: int) -> list[int]:
-        whose = {"question": self._question.id, "user": self._user.id}
-        return list(direct.run(self._session, query, **whose, **more).scalars())

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response, Streamin
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from halver import dates
+from halver.annotation import reasons
 from halver.formats.limits import MAX_FILE_BYTES
 from halver.formats.readers import FORMATS
 from halver.formats.table import cell_text
@@ -46,6 +47,7 @@ _templates = Environment(
 _templates.globals |= {"goals": GOALS, "strategies": STRATEGIES, "writers": WRITERS}
 _templates.globals |= {"formats": FORMATS, "max_bytes": MAX_FILE_BYTES, "tests": TESTS}
 _templates.globals["write"] = written_figures
+_templates.globals["exclusion"] = reasons
 _templates.filters |= {
     "markdown": markdown.to_html,
     "cell": cell_text,

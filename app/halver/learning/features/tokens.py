@@ -10,9 +10,10 @@ _UNSPACED = (
     r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 )
 _LETTER = r"[\p{L}\p{M}\p{N}]"
+SPACED_LETTER = f"[{_LETTER}--{_UNSPACED}]"
 _TOKEN = regex.compile(
     rf"(?P<unspaced>[{_UNSPACED}&&{_LETTER}]+)"
-    rf"|(?P<word>[{_LETTER}--{_UNSPACED}]+(?:(?:\+\+|#)(?!{_LETTER}))?"  # C++ and C# stay whole
+    rf"|(?P<word>{SPACED_LETTER}+(?:(?:\+\+|#)(?!{_LETTER}))?"  # C++ and C# stay whole
     r"|\p{Extended_Pictographic})",
     regex.VERSION1,
 )

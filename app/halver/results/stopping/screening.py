@@ -9,10 +9,10 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.learning.arrays import Flags, Rows
-from halver.learning.stopping import recall
+from halver.learning.stopping import forecast, recall
 from halver.learning.stopping.recall import TRUSTS, RecallTest, Screening, Trust
 from halver.results import targets
-from halver.results.stopping import batches
+from halver.results.stopping import batches, pick_history
 from halver.results.stopping.batches import Batching
 from halver.selection.label_history import UNDECIDED, Entries
 from halver.selection.question_model import QuestionModel
@@ -58,6 +58,10 @@ class RecallStatus:
     """By the first batching."""
     twins: list[int]
     """Unread documents with the text of a match. They count as missed."""
+    since_match: int
+    """How many documents were labelled after the last match."""
+    takes_picks: list[bool]
+    """For each view, whether the next picks will be evidence in it."""
 
     @property
     def trust(self) -> Trust:
@@ -81,6 +85,19 @@ class RecallStatus:
 
     def assured_by(self, view: Screening) -> float:
         return recall.assured_recall(view, self.targets.trust)
+
+    @cached_property
+    def reads_to_stop(self) -> int | None:
+        """If none is a match. None where undecided documents would still stand in the way."""
+        if self.test.may_stop:
+            return 0
+        wanted = self.targets.recall, self.targets.trust
+        counts = [
+            (forecast.picks_to_stop if takes else forecast.others_to_stop)(view, *wanted)
+            for view, takes in zip(self.views, self.takes_picks, strict=True)
+            if takes or not any(self.takes_picks)
+        ]
+        return min((count for count in counts if count is not None), default=None)
 
     @cached_property
     def is_held_back(self) -> bool:
@@ -138,7 +155,13 @@ def recall_status(session: Session, question: Question, model: QuestionModel) ->
         )
 
     views, wanted = [view(each) for each in batchings], targets.of(session, question)
-    return RecallStatus(covered, wanted, views, batchings[0].batch_of, unread_twins)
+    since_match = int(np.argmax(np.append(is_match[::-1], True)))
+    # A view that left out the latest picks, as from a narrowed pool, leaves out the next ones too.
+    latest = [each.is_evidence[len(history.revisions) - 1] for each in batchings]
+    gives_evidence = question.strategy in pick_history.EVIDENCE_STRATEGIES
+    takes_picks = [gives_evidence and each == latest[0] for each in latest]
+    batch_of = batchings[0].batch_of
+    return RecallStatus(covered, wanted, views, batch_of, unread_twins, since_match, takes_picks)
 
 
 def _coverage(

@@ -29,6 +29,8 @@ class StopAdvice:
     """For `find-all`."""
     avoid: Sequence[int] = ()
     """Documents that would bring the stop no nearer."""
+    last_change: Change | None = None
+    """For `classify`."""
 
     def pick(
         self,
@@ -55,7 +57,8 @@ def advise(
     if question.goal != FIND_ALL:
         latest = changes(session, question, model, settling.WINDOW, wait=False)
         has_settled = settling.has_settled([change.kappa for change in latest])
-        return StopAdvice(_conditions(question, model), has_settled)
+        last = latest[-1] if latest else None
+        return StopAdvice(_conditions(question, model), has_settled, last_change=last)
 
     status = screening.recall_status(session, question, model)
     merged_away = batches.repeats(session, question.project, model.corpus).merged_away

@@ -52,6 +52,10 @@ class NextDocument(BaseModel):
     text: str
     labels_used: int = Field(description="Labelled documents behind the model that picked it.")
     may_stop: bool = Field(description="Whether the goal's stopping rule is met.")
+    reads_to_stop: int | None = Field(
+        description="For `find-all`: how many more documents, this one included, until `may_stop` "
+        "if none is a match. Null while you owe second opinions, or if reading alone cannot do it."
+    )
 
 
 class GivenLabel(BaseModel):
@@ -121,6 +125,7 @@ def next_document(site: ThisSite, user: Caller, asked: MemberQuestion) -> NextDo
         text=document.text,
         labels_used=task.labels_used,
         may_stop=task.may_stop,
+        reads_to_stop=task.reads_to_stop,
     )
 
 

@@ -43,15 +43,18 @@ class _AnswerForm(BaseModel):
     note: str = ""
     why: bool = False
     beside: bool = False
-    """Whether it was asked under another question's document, and so not reserved."""
 
-    def store(self, session: Session, question: Question, user: User) -> None:
+    def store(
+        self, session: Session, question: Question, user: User, is_under_another: bool = False
+    ) -> None:
         revision = labels.lock(session, question)
         kind, value = kind_and_value(NO if self.reason else self.answer)
         if value is not None:
             check_classes(question, self.classes)
         check_reason(question, self.reason)
-        if self.beside and not other_questions.is_asked(session, question, user, self.position):
+        if is_under_another and not other_questions.is_asked(
+            session, question, user, self.position
+        ):
             raise StaleAnswerError("Someone else has just taken this one, so it needs no answer.")
         given = answers.Given(self.position, kind, value, self.seen, self.note, self.reason)
         answers.store(session, question, user, given, revision)

@@ -4,25 +4,27 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
-from halver.annotation import answers, history, progress, undo
+from halver.annotation import answers, highlights, history, progress, recent, reservations, undo
 from halver.annotation.history import Entry
 from halver.assignment import other_questions, tasks
 from halver.assignment.tasks import Task
 from halver.documents import lookup
+from halver.errors import ConflictError
+from halver.learning.explanation import Pull
 from halver.projects import readiness
 from halver.results import explanations
 from halver.results.audits import sample
-from halver.store.answers import Answer, Kind
+from halver.store.answers import Answer, Kind, LabelState
+from halver.store.documents import Document
 from halver.store.imports import Import
 from halver.store.projects import Question
+from halver.web.pages.annotation import label_layout
 from halver.web.pages.annotation.answer_form import AnswerForm
 from halver.web.pages.dependencies import Me, MemberQuestion, RowId
 from halver.web.rendering import is_htmx, render
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/questions/{question_id}")
-
-_RECENT = 8
 
 
 class _LabelPage:
@@ -41,44 +43,58 @@ class _LabelPage:
         """Show the user's next document, or that of the answer that they have just taken back."""
         workspace, user, question = self.site.workspace, self.user, self.question
         project, is_lead = question.project, self.request.state.is_lead
-        task = None if undone else tasks.next_task(workspace, question, user)
+        task = tasks.next_task(workspace, question, user)
         entry = Entry(task.document, None) if isinstance(task, Task) else None
         with workspace.database.read() as session:
             if undone:
                 again = lookup.at(session, project, undone.position)
                 [entry] = history.entries(session, question, user, [again], is_lead)
             document = entry.document if entry else None
+            others = other_questions.under(session, question)
             context: dict[str, Any] = {
                 "entry": entry,
-                "recent": history.latest(session, question, user, _RECENT),
+                "recent": recent.answers(session, question, user),
                 "last_act": undo.latest_id(session, project, user),
                 "mine": progress.own_tally(session, question, user),
                 "audit": sample.progress(session, question),
+                "others": others,
+                "keys": label_layout.keys_of(question, others),
             }
             if document:
                 context["note"] = history.last_note(session, question, user, document.position)
                 context["shown"] = lookup.shown_cells(session, project, document)
-                context["others"] = other_questions.about(
-                    session, question, user, document, is_lead
-                )
+                context["asked"] = [
+                    (other, history.entries(session, other, user, [document], is_lead)[0])
+                    for other in others
+                    if other_questions.is_asked(session, other, user, document.position)
+                ]
+            else:
+                context["disputed"] = progress.tally(session, question).by_state[
+                    LabelState.DISPUTED
+                ]
+            if is_page := not is_htmx(self.request):
+                context["height"] = label_layout.text_height(session, question, others)
         if (audit := context["audit"]) and audit[0] < audit[1]:
             shows_why = False  # an audit's answers must not lean on the model
         return render(
             self.request,
-            "annotation/parts/label_screen.html"
-            if is_htmx(self.request)
-            else "annotation/label.html",
+            "annotation/label.html" if is_page else "annotation/parts/label_turn.html",
             question=question,
-            task=task,
+            task=task if isinstance(task, Task) else None,
+            no_task=None if isinstance(task, Task) else task.name,
             shows_why=shows_why,
-            pulls=explanations.pulls(workspace, question, document)
-            if shows_why and document
-            else [],
+            pulls=self.marks(document, shows_why) if document else [],
             features=readiness.of_features(workspace, question.project),
             notice=notice,
             is_warning=is_warning,
             **context,
         )
+
+    def marks(self, document: Document, shows_why: bool) -> list[Pull]:
+        """The model's words take the place of the lead's, or nobody could tell them apart."""
+        if shows_why:
+            return explanations.pulls(self.site.workspace, self.question, document)
+        return highlights.in_text(self.question, document.text)
 
 
 LabelPage = Annotated[_LabelPage, Depends()]
@@ -101,6 +117,35 @@ def answer(page: LabelPage, form: AnswerForm) -> Response:
     except answers.StaleAnswerError as error:
         return page.draw(form.why, str(error), is_warning=True)
     return page.draw(form.why)
+
+
+@router.post("/others/{other_id}")
+def answer_other(page: LabelPage, other_id: RowId, form: AnswerForm) -> Response:
+    """An answer to a question under the document, which nobody has reserved."""
+    user, problem, is_lead = page.user, "", page.request.state.is_lead
+    with page.site.database.write() as session:
+        others = other_questions.under(session, page.question)
+        other = next((each for each in others if each.id == other_id), None)
+        if other is None:
+            raise ConflictError("That question is no longer asked here. Please reload the page.")
+        try:
+            form.store(session, other, user, is_under_another=True)
+        except answers.StaleAnswerError as error:
+            problem = str(error)
+        reservations.release(session, other, user)  # so that its next pick knows this answer
+        document = lookup.at(session, other.project, form.position)
+        [entry] = history.entries(session, other, user, [document], is_lead)
+        last_act = undo.latest_id(session, other.project, user)
+    return render(
+        page.request,
+        "annotation/parts/other_question_saved.html",
+        question=page.question,
+        other=other,
+        entry=entry,
+        keys=label_layout.keys_of(page.question, others),
+        problem=problem,
+        last_act=last_act,
+    )
 
 
 @router.post("/undo")
@@ -143,12 +188,11 @@ def text(
 ) -> Response:
     with page.site.database.read() as session:
         document = lookup.at(session, page.question.project, position)
-    pulls = explanations.pulls(page.site.workspace, page.question, document) if shows_why else []
     return render(
         page.request,
         "annotation/parts/document_text.html",
         question=page.question,
         document=document,
-        pulls=pulls,
+        pulls=page.marks(document, shows_why),
         shows_why=shows_why,
     )
