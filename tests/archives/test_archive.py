@@ -12,8 +12,8 @@ from halver.archives import archive, tables
 from halver.archives.unarchive import unarchive
 from halver.documents import search
 from halver.errors import ConflictError, ForbiddenError, UserError
+from halver.formats.gathering.gather import gather, named_files
 from halver.formats.options import ReadOptions
-from halver.importing.opened import open_file
 from halver.projects import projects
 from halver.store.base import Base
 from halver.store.projects import Member, Role
@@ -182,7 +182,7 @@ def test_a_damaged_archive_is_refused_and_leaves_nothing(busy_study):
 def test_an_archive_is_not_taken_for_a_zip_of_texts(study):
     (path := study.folder / "news.zip").write_bytes(packed(study.add_texts(["one"])).getvalue())
     with pytest.raises(UserError, match="unarchive"):
-        open_file(path, ReadOptions())
+        gather(named_files([path]), study.folder, ReadOptions())
 
 
 @pytest.mark.backend("sqlite")

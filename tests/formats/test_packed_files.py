@@ -5,7 +5,6 @@ import zipfile
 import pytest
 
 from halver.formats import limits
-from halver.formats.columns import ColumnChoice, choose_columns
 
 TABLE = [["id", "text"], ["007", "Crème brûlée, twice"]]
 RIS = "TY  - JOUR\nTI  - A title\nER  - \n"
@@ -17,42 +16,6 @@ def test_packing_changes_nothing(values, written, zipped, extension):
     plain = values(content, name)
     assert values(gzip.compress(content), f"{name}.GZ") == plain
     assert values(zipped({name: content, f"__MACOSX/._{name}": b"\0"}), "a.zip") == plain
-
-
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_zip_gives_a_document_for_each_text_file(opened, values, zipped, pack):
-    older = "The crêpes were cold – we paid €9 for them, and the café was très loud."
-    files = {
-        "good/é.txt": "Two\nlines, naïve",
-        "good/2.TXT": "Wide".encode("utf-16"),
-        "bad/3": older.encode("cp1252"),
-        "bad/.DS_Store": b"\0",
-        "scan.pdf": b"%PDF",
-    }
-    content = pack(zipped(files))
-    assert values(content, "a.zip") == [
-        ["file_name", "text", "folder"],
-        ["good/é.txt", "Two\nlines, naïve", "good"],
-        ["good/2.TXT", "Wide", "good"],
-        ["bad/3", older, "bad"],
-    ]
-    table = opened(content, "a.zip")
-    assert '"scan.pdf"' in table.notes[0]
-    assert choose_columns(table) == ColumnChoice(["text"], "file_name")
-
-
-@pytest.mark.parametrize(
-    ("files", "words"),
-    [
-        ({}, "empty"),
-        ({"a.csv": "text\na", "b.csv": "text\nb", "README.md": "Hello"}, "unpack it"),
-        ({"a.txt": RIS, "b.txt": RIS}, '"a.txt" in the zip is a list of references'),
-        ({"a.txt": "Fine", "b.txt": "déjà".encode() + b"\x92"}, '"b.txt" in the zip is damaged'),
-        ({"[Content_Types].xml": "", "word/document.xml": ""}, "word processor"),
-    ],
-)
-def test_zip_of_other_things_is_refused(refusal, zipped, files, words):
-    assert words in refusal(zipped(files), "a.zip")
 
 
 def test_broken_packing_is_refused(refusal, zipped):

@@ -72,3 +72,8 @@ def test_an_answer_without_its_dates_stays(values, stamps):
 @pytest.mark.parametrize("lines", [1, 3])
 def test_a_survey_without_answers_is_refused(refusal, lines):
     assert refusal(as_csv(QUALTRICS[:lines])).startswith("The file is empty apart from its header")
+
+
+def test_older_qualtrics_files_lose_their_row_of_questions(values):
+    content = "V1,V8,Q1,\nResponseID,StartDate,What should we improve?,\nR_1,2017-05-01,Buses,\n"
+    assert values(content) == [["V1", "V8", "Q1"], ["R_1", "2017-05-01", "Buses"]]

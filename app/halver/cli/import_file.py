@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -18,7 +19,9 @@ _labels = partial(typer.Option, rich_help_panel="Labels that you already have")
 
 
 def import_file(
-    files: Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, metavar="FILE...")],
+    files: Annotated[
+        list[Path], typer.Argument(exists=True, metavar="FILE...", help="Files, zips or folders.")
+    ],
     project: ProjectName,
     text_column: Annotated[
         list[str] | None, typer.Option(help="A column to show. Repeat it to join several.")
@@ -35,6 +38,16 @@ def import_file(
     preview: Annotated[
         bool, typer.Option("--preview", help="Only say how the files would be read.")
     ] = False,
+    split: Annotated[
+        Literal["file", "paragraph", "line"] | None,
+        typer.Option(
+            help="What a document is, where the files are not tables. Default: a file or "
+            "message, but a line of a lone .txt file."
+        ),
+    ] = None,
+    markup: Annotated[
+        Literal["remove", "keep"], typer.Option(help="Tags such as <p> in the text that is read.")
+    ] = "remove",
     label_column: Annotated[str | None, _labels(help="A column of existing labels.")] = None,
     label_value: Annotated[
         list[str] | None, _labels(help="VALUE=CLASS, or VALUE= for no label.")
@@ -51,6 +64,7 @@ def import_file(
     header_line: Annotated[str, _reading(help="Its number, or 0 for none.")] = "",
 ) -> None:
     """Add the files' documents to a project, which is made if it is new. All go in, or none."""
+    from halver.formats.gathering.gather import gather, named_files, try_in_child
     from halver.formats.options import ReadOptions
     from halver.importing.opened import naming, open_file
     from halver.importing.own_exports import with_project_text
@@ -70,15 +84,19 @@ def import_file(
         yes_value=yes_value,
     )
     given = {"format": file_format, "encoding": encoding, "separator": separator, "sheet": sheet}
-    options = ReadOptions.from_form(given | {"header_line": header_line})
+    options = ReadOptions.from_form(
+        given | {"header_line": header_line, "split": split or "", "markup": markup}
+    )
     rule = KnownIds(known_ids) if known_ids else None
-    with progress_bar("Reading") as bar:
-        opened = []
-        for path in files:
-            with naming(path.name, len(files)):
+    with progress_bar("Reading") as bar, TemporaryDirectory() as scratch:
+        gathered, opened = gather(named_files(files), Path(scratch), options), []
+        for name, path in gathered.files:
+            with naming(name, len(gathered.files)):
+                try_in_child(name, path)
                 opened.append(
-                    open_file(path, options, text_column or (), id_column, label_column, rule)
+                    open_file(path, options, text_column or (), id_column, label_column, rule, name)
                 )
+        opened[0].table.notes.extend(gathered.notes)
         workspace = open_workspace()
         with workspace.database.read() as session:
             if not text_column and (found := projects.find(session, project)):

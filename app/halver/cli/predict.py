@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def predict(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    file: Annotated[Path, typer.Argument(exists=True)],
     project: Annotated[str | None, typer.Option(help="Use this project's model.")] = None,
     question: Annotated[str | None, typer.Option(help="Its key. Default: the first.")] = None,
     audit: Annotated[
@@ -34,6 +34,7 @@ def predict(
     output: Output = None,
 ) -> None:
     """Write a file's rows with a model's verdict and score. Nothing is added to a project."""
+    from halver.formats.gathering.gather import open_alone
     from halver.learning.text_model import TextModel
     from halver.results import new_texts
 
@@ -44,11 +45,11 @@ def predict(
     else:
         raise UserError("Give either --project, or --model with a downloaded model file.")
     file_format = chosen_format(file_format, output)
-    with progress_bar("Labelling the rows") as bar:
+    with progress_bar("Labelling the rows") as bar, open_alone(file) as rows:
         if output is None:
             bar.stop()  # a live bar would take over standard output
         advance = partial(bar.advance, bar.task_ids[0])
-        table = new_texts.labelled(chosen, file, text_column or (), file_format, advance)
+        table = new_texts.labelled(chosen, rows, file.stem, text_column or (), file_format, advance)
         write(table.chunks, output)
 
 

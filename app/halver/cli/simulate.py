@@ -3,7 +3,7 @@
 import os
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -29,6 +29,9 @@ def simulate(
     split_column: Annotated[
         str | None, _option(_FILE, "A column that says 'test' in the rows to measure on.")
     ] = None,
+    markup: Annotated[
+        Literal["remove", "keep"], _option(_FILE, "Tags such as <p> in the texts, as in an import.")
+    ] = "remove",
     goal: Annotated[
         str, _option(_MODEL, "classify or find-all: which of the server's models to use.")
     ] = "classify",
@@ -132,7 +135,9 @@ def simulate(
         raise UserError("The jobs must be at least 1.")
     _check_outputs(file, csv, plot)
 
-    data = simulation.read_labelled(file, label_column, text_column or (), split_column)
+    data = simulation.read_labelled(
+        file, label_column, text_column or (), split_column, markup == "keep"
+    )
     documents = simulation.Documents(data.texts, load_settings().embeddings)
     if method or (positive is None and data.has_many_classes):
         if strategy or positive is not None:

@@ -10,10 +10,14 @@ from halver.errors import UserError
 from halver.formats.guessing import guess_id, guess_text, is_title
 from halver.formats.names import listing, quoted
 from halver.formats.table import Cell, Table, cell_text, is_blank, storable
-from halver.formats.vocabulary import ABSTRACTS, EXPORT_ID, words
+from halver.formats.vocabulary import ABSTRACTS, EXPORT_ID, IDS, is_known, key, words
+from halver.markup import without_markup
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARS = 2_000
+# A word before a space, or one character of a script that has no spaces.
+_WORD = re.compile(r"[^\W\d] |[\u0e00-\u0eff\u3040-\u9fff]")
+_WORDS_OF_PROSE = 3
 _MISSING = re.compile(
     r"\W*(n\W?a|nan|null|none|nil|0|missing|empty|unknown|k\W*a|无|無|なし"
     r"|(not |non |no |un)(available|applicable|provided|given|disponible))?\W*",
@@ -48,7 +52,9 @@ def choose_columns(
     sample = _sample(table, without={*text_columns, id_column, label_column})
     id_column = id_column or guess_id(sample)
     candidates = {c: sample[c] for c in _uploaded(table) if c in sample and c != id_column}
-    text_columns = text_columns or guess_text(candidates)
+    text_columns = (
+        text_columns or [c for c in table.text if c in candidates] or guess_text(candidates)
+    )
     if needs_text and not text_columns:
         raise UserError(
             f"No column seems to hold the text: name it from among {listing(table.columns)}."
@@ -56,9 +62,22 @@ def choose_columns(
     return ColumnChoice(text_columns, id_column, label_column)
 
 
-def shown_text(cells: Mapping[str, Cell], text_columns: Sequence[str]) -> str:
-    """What an annotator reads."""
-    texts = (cell_text(cells.get(column)) for column in text_columns)
+def holds_prose(table: Table) -> bool:
+    """Whether a column is named as texts are, or has several words to a cell."""
+    sample = _sample(table, without=set())
+    return any(
+        (is_known(column) and key(column) not in IDS)
+        or any(len(_WORD.findall(value)) >= _WORDS_OF_PROSE for value in values)
+        for column, values in sample.items()
+    )
+
+
+def shown_text(
+    cells: Mapping[str, Cell], text_columns: Sequence[str], keeps_markup: bool = False
+) -> str:
+    """What an annotator reads, and what is searched and learnt from."""
+    texts = [cell_text(cells.get(column)) for column in text_columns]
+    texts = texts if keeps_markup else list(map(without_markup, texts))
     return storable("\n\n".join(text for text in texts if not is_blank(text)))
 
 

@@ -14,6 +14,12 @@ MAX_LINE_CHARS = 64_000_000
 MAX_COLUMNS = 20_000
 MAX_NESTING = 100
 MAX_PACKING_LAYERS = 3
+# In an upload's folders and zips together.
+MAX_FILES = 1_000_000
+MAX_TABLES = 100
+# A document is held in memory.
+MAX_DOCUMENT_BYTES = 256 * 1024**2
+MAX_WORD_XML_BYTES = 64 * 1024**2
 MAX_PDF_PAGES = 5_000
 
 
@@ -30,6 +36,26 @@ def check_workbook_size(size: int) -> None:
         raise UserError(
             f"The workbook unpacks to more than the limit of {MAX_WORKBOOK_BYTES / 1024**3:g} GiB: "
             'save the sheet as "CSV UTF-8" and upload that.'
+        )
+
+
+def check_document_size(size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise UserError(f"The file is larger than a document's {MAX_DOCUMENT_BYTES >> 20} MiB.")
+
+
+def check_file_count(count: int) -> None:
+    if count > MAX_FILES:
+        raise UserError(
+            f"There are more than the limit of {MAX_FILES:,} files: upload them in parts."
+        )
+
+
+def check_table_count(count: int) -> None:
+    if count > MAX_TABLES:
+        raise UserError(
+            f"There are more than the limit of {MAX_TABLES} tables or lists of references: "
+            "join them, or upload them in parts."
         )
 
 

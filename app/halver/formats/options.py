@@ -12,6 +12,8 @@ from halver.formats.table import storable
 
 # By name, because a form or a command line would lose a tab.
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "none": ""}
+SPLITS = {"file": "A whole file or message", "paragraph": "A paragraph", "line": "A line"}
+MARKUP = ("remove", "keep")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class ReadOptions:
     separator: str | None = None
     sheet: str | None = None
     header_line: int | None = None
+    split: str | None = None
+    """What a document is, in files that are not tables."""
+    markup: str | None = None
+    """Whether tags stay in the text that people read. They always stay in the cells."""
 
     def __post_init__(self) -> None:
         if self.encoding is not None and not _is_text_encoding(self.encoding):
@@ -39,6 +45,15 @@ class ReadOptions:
             )
         if self.header_line is not None and self.header_line < 0:
             raise _not_a_line(str(self.header_line))
+        for name, value, choices in ("split", self.split, SPLITS), ("markup", self.markup, MARKUP):
+            if value is not None and value not in choices:
+                raise UserError(
+                    f"For {name}, choose from {listing([*choices])}, not {quoted(value)}."
+                )
+
+    @property
+    def keeps_markup(self) -> bool:
+        return self.markup == "keep"
 
     @classmethod
     def from_form(cls, form: Mapping[str, str]) -> Self:
@@ -53,6 +68,8 @@ class ReadOptions:
             separator=separator and SEPARATORS.get(separator.lower(), separator),
             sheet=storable(form.get("sheet", "")) or None,
             header_line=int(line) if line else None,
+            split=form.get("split", "").strip().lower() or None,
+            markup=form.get("markup", "").strip().lower() or None,
         )
 
 

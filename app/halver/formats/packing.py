@@ -24,13 +24,30 @@ UNPACKING_ERRORS = (
     UnicodeDecodeError,
 )
 
+DAMAGED_PACKING = (
+    "The file cannot be unpacked, as it is damaged or cut short: save or download it again."
+)
+PACKED_TOO_OFTEN = (
+    f"The file is packed more than the limit of {MAX_PACKING_LAYERS} times over: "
+    "unpack it and upload what is inside."
+)
+GZIP, ZIPS = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
+
 _ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800
-# What operating systems slip into a zip.
-_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|Thumbs\.db$|desktop\.ini$)")
+_LITTER = re.compile(r"(?i)(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$|Icon\r$)")
+
+
+def is_litter(name: str) -> bool:
+    """What operating systems and office programs slip into a folder."""
+    return bool(_LITTER.search(name))
 
 
 def is_zip(source: Source) -> bool:
-    return source.starts_with(b"PK\x03\x04", b"PK\x05\x06")
+    return source.starts_with(*ZIPS)
+
+
+def without_gz(name: str) -> str:
+    return re.sub(r"(?i)\.gz(ip)?$", "", name)
 
 
 def unpacked(source: Source) -> Source:
@@ -39,31 +56,32 @@ def unpacked(source: Source) -> Source:
         if (inner := _inner(source)) is None:
             return source
         source = inner
-    raise UserError(
-        f"The file is packed more than the limit of {MAX_PACKING_LAYERS} times over: "
-        "unpack it and upload what is inside."
-    )
+    raise UserError(PACKED_TOO_OFTEN)
 
 
 @contextmanager
 def open_zip(source: Source) -> Iterator[ZipFile]:
     with source.open_bytes() as file, ZipFile(file) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()), unpacked=True)
-        for member in archive.infolist():
-            if member.flag_bits & _ENCRYPTED:
-                raise UserError("The zip has a password: pack it again without one.")
-            # Python unpacks the other methods without any bound on memory.
-            if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-                raise UserError(
-                    f"{quoted(name_of(member))} is packed by an unusual method: "
-                    'pack it again as a plain zip ("Deflate").'
-                )
+        check_members(archive)
         yield archive
+
+
+def check_members(archive: ZipFile) -> None:
+    check_size(sum(member.file_size for member in archive.infolist()), unpacked=True)
+    for member in archive.infolist():
+        if member.flag_bits & _ENCRYPTED:
+            raise UserError("The zip has a password: pack it again without one.")
+        # Python unpacks the other methods without any bound on memory.
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise UserError(
+                f"{quoted(name_of(member))} is packed by an unusual method: "
+                'pack it again as a plain zip ("Deflate").'
+            )
 
 
 def files_in(archive: ZipFile) -> list[ZipInfo]:
     """The user's own files, in the order in which they are stored."""
-    files = (m for m in archive.infolist() if not _CLUTTER.search(name_of(m)))
+    files = (m for m in archive.infolist() if not is_litter(name_of(m)))
     return sorted((m for m in files if name_of(m)[-1:] != "/"), key=lambda m: m.header_offset)
 
 
@@ -77,10 +95,9 @@ def name_of(member: ZipInfo) -> str:
 
 
 def _inner(source: Source) -> Source | None:
-    if source.starts_with(b"\x1f\x8b"):
-        name = re.sub(r"(?i)\.gz(ip)?$", "", source.name)
-        return Source(partial(_open_gzip, source), name, source.options)
-    if is_zip(source) and source.options.format != "zip":
+    if source.starts_with(GZIP):
+        return Source(partial(_open_gzip, source), without_gz(source.name), source.options)
+    if is_zip(source):
         with open_zip(source) as archive:
             files = files_in(archive)
         if len(files) == 1:

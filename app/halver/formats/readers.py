@@ -1,6 +1,6 @@
 """Open an uploaded file, whatever its format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,15 +9,17 @@ from halver.errors import UserError
 from halver.formats.citations.reader import open_citations
 from halver.formats.citations.styles import PUBMED, RIS, WEB_OF_SCIENCE, Style
 from halver.formats.delimited.reader import open_csv
+from halver.formats.documents.bundle import is_bundle, open_bundle
 from halver.formats.encodings import encoding_guess, encoding_notes
 from halver.formats.json_files.lines_reader import is_jsonl, open_jsonl
+from halver.formats.json_files.parquet import is_parquet, open_parquet
 from halver.formats.json_files.reader import is_json, open_json
+from halver.formats.json_files.whole_texts import with_whole_texts
 from halver.formats.limits import check_size
 from halver.formats.names import listing, quoted
 from halver.formats.options import ReadOptions
-from halver.formats.packing import UNPACKING_ERRORS, is_zip, unpacked
+from halver.formats.packing import DAMAGED_PACKING, UNPACKING_ERRORS, unpacked
 from halver.formats.plain.lines_reader import is_plain_text, open_lines
-from halver.formats.plain.zip_reader import open_zip_of_texts
 from halver.formats.source import Source
 from halver.formats.table import Guess, Table
 from halver.formats.unsupported import refuse_unsupported
@@ -41,7 +43,8 @@ def _references(style: Style) -> Reader:
 # The first match wins. CSV comes last, since it has no mark of its own.
 READERS = {
     "workbook": Reader("An Excel or OpenDocument workbook", is_workbook, open_workbook, False),
-    "zip": Reader("A zip of text files, one document a file", is_zip, open_zip_of_texts, False),
+    "documents": Reader("Documents, one to a file", is_bundle, open_bundle, False),
+    "parquet": Reader("Parquet", is_parquet, open_parquet, False),
     "jsonl": Reader("JSON Lines", is_jsonl, open_jsonl),
     "json": Reader("JSON", is_json, open_json),
     "pubmed": _references(PUBMED),
@@ -60,22 +63,25 @@ def open_table(path: Path, file_name: str, options: ReadOptions | None = None) -
         source = Source(lambda: path.open("rb"), file_name, options or ReadOptions())
         return _open(unpacked(source))
     except UNPACKING_ERRORS as error:
-        raise UserError(
-            "The file cannot be unpacked, as it is damaged or cut short: save or download it again."
-        ) from error
+        raise UserError(DAMAGED_PACKING) from error
     except OSError as error:
         raise UserError(f"The file cannot be opened: {str(error.strerror).lower()}.") from error
 
 
+def format_of(source: Source, without: Container[str] = ()) -> str | None:
+    readers = ((name, reader) for name, reader in READERS.items() if name not in without)
+    return next((name for name, reader in readers if reader.recognises(source)), None)
+
+
 def _open(source: Source) -> Table:
-    name = source.options.format
+    name = "documents" if is_bundle(source) else source.options.format
     if name is None:
-        name = next(name for name, reader in READERS.items() if reader.recognises(source))
+        name = format_of(source) or "csv"
         if name in ("text", "csv"):
             refuse_unsupported(source)
     elif name not in READERS:
         raise UserError(f"There is no format {quoted(name)}: choose from {listing([*FORMATS])}.")
-    table = replace(READERS[name].open(source), format=name)
+    table = with_whole_texts(replace(READERS[name].open(source), format=name))
     if not READERS[name].reads_text:
         return table
     formats = [(choice, FORMATS[choice]) for choice in dict.fromkeys([name, "csv", "text"])]

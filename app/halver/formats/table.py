@@ -50,6 +50,10 @@ class Table:
     guesses: list[Guess] = field(default_factory=list)
     format: str = ""
     """Its name in `READERS`."""
+    text: Sequence[str] = ()
+    """The columns to read, where the format says which they are."""
+    content_hash: str = ""
+    """Of the user's own file, where another stands in for it."""
 
 
 def cell_text(value: Cell) -> str:

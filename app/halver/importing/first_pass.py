@@ -12,7 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice, is_title_only, shown_text
+from halver.formats.columns import ColumnChoice, is_title_only
 from halver.formats.names import unused_name
 from halver.formats.table import Cell, Row, cell_text
 from halver.importing.label_values import FoundValues
@@ -108,7 +108,7 @@ def _read(file: OpenedFile, found: FirstPass, note_id: Callable[[str | None], No
             raise UserError(f"Line {row.line} has no text, and no id that the project has.")
         elif file.adds_rows:
             size += 1
-            blanks += not shown_text(row.cells, choice.text)
+            blanks += not file.text_of(row)
             note_id(own_id(row, choice))
             found.labels.append(label)
     if blanks == size and not file.known:

@@ -1,18 +1,16 @@
 """Receives files from a page or the API, and queues their import."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from sqlalchemy import select
 
 from halver.accounts import access
-from halver.formats.archive_manifest import refuse_archive
 from halver.formats.options import ReadOptions
 from halver.importing import existing_labels, uploads
 from halver.importing.opened import naming
 from halver.importing.plan import ImportPlan
 from halver.importing.previews import Previews
-from halver.processes import pool
 from halver.projects import projects
 from halver.projects.questions import QuestionSettings
 from halver.store.base import now
@@ -21,25 +19,22 @@ from halver.store.people import User
 from halver.store.projects import Project
 from halver.workspace import Workspace
 
-MOST_FILES = 100
-
 
 def receive(
     workspace: Workspace,
     user: User,
-    files: Sequence[tuple[str, BinaryIO]],
+    files: Iterable[tuple[str, BinaryIO]],
     project: Project | None = None,
     options: ReadOptions | None = None,
 ) -> Import:
-    """Keep named files for their preview, unless one of them cannot be read."""
-    upload = uploads.new([name for name, _ in files], user)
+    """Keep named files for their preview, unless a table among them cannot be read."""
+    upload, options = uploads.new([], user), options or ReadOptions()
     upload.project_id = project.id if project else None
     try:
-        for number, (name, content) in enumerate(files):
-            uploads.keep(workspace, upload, number, content)
-            with naming(name, len(files)):
-                pool.read(uploads.file_of(workspace, upload.id, number), refuse_archive)
-                Previews(workspace, upload).read(number, options or ReadOptions())
+        uploads.keep_gathered(workspace, upload, files, options)
+        for number, name in enumerate(upload.file_names):
+            with naming(name, len(upload.file_names)):
+                Previews(workspace, upload).read(number, options)
         with workspace.database.write() as session:
             session.add(upload)
     except Exception:

@@ -9,6 +9,7 @@ from itertools import islice
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from halver.documents import sources
 from halver.errors import UserError
 from halver.formats.columns import shown_text
 from halver.formats.names import quoted
@@ -44,6 +45,7 @@ def match(read: Callable[[], Session], project: Project, file: OpenedFile) -> Op
     with read() as session:
         names = own_exports.stored_names(session, project, file.table.columns)
         text_choices = [*text_columns_of(session, project), choice.text]
+        stored = sources.files(session, project)
     changeable, notes = names, file.table.notes
     if is_export and file.table.format == "ris":  # its tags cannot be turned back into the columns
         changeable, notes = {}, [*notes, "From a RIS export, only labels are updated."]
@@ -59,15 +61,18 @@ def match(read: Callable[[], Session], project: Project, file: OpenedFile) -> Op
         changed: dict[str, Cell] = {
             c: v for c, v in given.items() if v is not None and not is_unedited(old.get(c), v)
         }
-        columns = _text_columns(document, text_choices)
+        keeps_markup = next(f.keeps_markup for f in stored if document.position in f.rows)
+        columns = _text_columns(document, text_choices, keeps_markup)
         has_text = bool(given.keys() & columns)
         text = (
-            shown_text(old | changed, columns) if has_text else shown_text(row.cells, choice.text)
+            shown_text(old | changed, columns, keeps_markup)
+            if has_text
+            else shown_text(row.cells, choice.text, keeps_markup)
         )
         kinds[kind := _likeness(document.text, text)] += 1
         if kind not in firsts:
             firsts[kind] = f"Line {row.line} has the id {quoted(document.halver_id)}"
-        known[index] = KnownRow(document.position, changed, columns)
+        known[index] = KnownRow(document.position, changed, columns, keeps_markup)
 
     if rule is not KnownIds.OVERWRITE and (kinds[_OTHER] or kinds[_EDITED] > kinds[_SAME]):
         has_own_columns = is_export and file.table.columns[0] != EXPORT_ID
@@ -111,10 +116,16 @@ def _with_documents(
             yield row, document
 
 
-def _text_columns(document: Document, choices: Sequence[list[str]]) -> list[str]:
+def _text_columns(
+    document: Document, choices: Sequence[list[str]], keeps_markup: bool
+) -> list[str]:
     """The columns that the document's text was taken from."""
     cells: dict[str, Cell] = document.cells
-    fitting = (c for c in choices if cells.keys() >= {*c} and shown_text(cells, c) == document.text)
+    fitting = (
+        c
+        for c in choices
+        if cells.keys() >= {*c} and shown_text(cells, c, keeps_markup) == document.text
+    )
     return next(fitting, [])
 
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halver.errors import UserError
-from halver.formats.archive_manifest import refuse_archive
-from halver.formats.columns import choose_columns
+from halver.formats.columns import choose_columns, shown_text
 from halver.formats.names import quoted
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table
@@ -26,6 +25,7 @@ class KnownRow(NamedTuple):
     cells: dict[str, Cell]
     """Only those that change."""
     text_columns: list[str]
+    keeps_markup: bool
 
 
 @dataclass(frozen=True)
@@ -49,17 +49,24 @@ class OpenedFile:
             return row.cells
         return {name: row.cells[column] for column, name in self.renamed.items()}
 
+    def text_of(self, row: Row) -> str:
+        return shown_text(row.cells, self.plan.columns.text, self.plan.options.keeps_markup)
+
     def new_rows(self) -> Iterator[Row]:
         numbered = enumerate(self.table.rows() if self.adds_rows else ())
         return (row for index, row in numbered if index not in self.known)
 
     @cached_property
     def content_hash(self) -> str:
-        """Each sheet of a workbook counts as a file of its own."""
+        """Each sheet of a workbook, and each way to split a text, counts as a file of its own."""
+        split = self.plan.options.split
+        is_usual = split in (None, "file" if self.table.format == "documents" else "line")
+        if self.table.content_hash and is_usual:
+            return self.table.content_hash
         with self.path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256")
         for guess in self.table.guesses:
-            if guess.option == "sheet":
+            if guess.option == "sheet" or (guess.option == "split" and not is_usual):
                 digest.update(guess.value.encode(errors="replace"))
         return digest.hexdigest()
 
@@ -71,10 +78,10 @@ def open_file(
     id: str | None = None,
     label: str | None = None,
     known_ids: KnownIds | None = None,
+    name: str = "",
 ) -> OpenedFile:
     """The text and id columns are guessed where none is named."""
-    refuse_archive(path)
-    table, name = open_table(path, path.name, options), uploads.readable(path.name)
+    table, name = open_table(path, name or path.name, options), uploads.readable(name or path.name)
     columns = choose_columns(table, text, id, label, needs_text=known_ids is not KnownIds.OVERWRITE)
     plan = FilePlan(name=name, columns=columns, options=options, known_ids=known_ids)
     return OpenedFile(path, plan, table)

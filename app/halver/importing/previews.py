@@ -43,6 +43,7 @@ class Previews:
             file_preview.of_file, name=self._upload.file_names[number], options=options
         )
         preview = pool.read(self._file(number), reader)
+        preview.notes += uploads.left_out(self._workspace, self._upload.id, number)
         with self._workspace.database.read() as session:
             if project := session.get(Project, self._upload.project_id or 0):
                 preview.chosen = own_exports.with_project_text(

@@ -96,7 +96,9 @@ def _open(workspace: Workspace, upload: Import) -> list[OpenedFile]:
                 "The import was interrupted, and nothing was added. Please start it again."
             )
         with naming(plan.name, len(plans)):
-            files.append(OpenedFile(path, plan, open_table(path, plan.name, plan.options)))
+            table = open_table(path, plan.name, plan.options)
+        table.notes.extend(uploads.left_out(workspace, upload.id, number))
+        files.append(OpenedFile(path, plan, table))
     return files
 
 

@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 from halver import exact_json
 from halver.documents import copies, search
 from halver.errors import UserError
-from halver.formats.columns import shown_text
 from halver.formats.workbook.values import formats_of
 from halver.importing.first_pass import FirstPass, fingerprint, own_id
 from halver.importing.opened import OpenedFile
@@ -71,6 +70,7 @@ def publish(
         source.name, source.content_hash = file.plan.name, file.content_hash
         source.plan = file.plan.model_dump(exclude={"date_orders"})
         source.date_orders = {c.casefold(): order for c, order in file.plan.date_orders.items()}
+        source.keeps_markup = file.plan.options.keeps_markup
         session.add(source)
         project.document_count += size
         project.columns = list(dict.fromkeys([*project.columns, *file.stored_columns]))
@@ -128,7 +128,7 @@ def _documents(project: Project, files: Sequence[OpenedFile], found: FirstPass) 
         for row in file.new_rows() if size else ():
             if index == end:
                 raise UserError(_CHANGED)
-            position, text = found.first_position + index, shown_text(row.cells, choice.text)
+            position, text = found.first_position + index, file.text_of(row)
             halver_id = own_id(row, choice) if found.keeps_id[index] else None
             formats = formats_of(cells := file.stored_cells(row))
             yield {

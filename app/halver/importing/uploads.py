@@ -1,9 +1,11 @@
 """Keeps uploaded files from their preview until their import has ended."""
 
+import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from filelock import FileLock
@@ -12,6 +14,8 @@ from sqlalchemy.orm import Session
 
 from halver.accounts import access
 from halver.errors import NotFoundError
+from halver.formats.gathering.gather import gather
+from halver.formats.options import ReadOptions
 from halver.importing.plan import ImportPlan
 from halver.store.base import now, random_name
 from halver.store.file_locks import is_taken
@@ -22,6 +26,7 @@ from halver.workspace import Workspace
 
 KEPT_FOR = timedelta(days=1)
 GONE = "This upload is no longer here. Please upload the file again."
+_LEFT_OUT = "left-out.json"
 
 
 def folder_of(workspace: Workspace, import_id: str) -> Path:
@@ -54,6 +59,32 @@ def keep(workspace: Workspace, upload: Import, number: int, content: BinaryIO) -
     workspace.settings.folder("uploads", upload.id)
     with file_of(workspace, upload.id, number).open("wb") as copy:
         shutil.copyfileobj(content, copy)
+
+
+def keep_gathered(
+    workspace: Workspace,
+    upload: Import,
+    files: Iterable[tuple[str, BinaryIO]],
+    options: ReadOptions,
+) -> None:
+    """Keep each table as a file and all documents as one more, and give the upload their names."""
+    with TemporaryDirectory(dir=workspace.settings.folder("uploads", upload.id)) as scratch:
+        given = []
+        for number, (name, content) in enumerate(files):
+            with (path := Path(scratch, str(number))).open("wb") as copy:
+                shutil.copyfileobj(content, copy)
+            given.append((name, path))
+        found = gather(given, Path(scratch), options)
+        for number, (_, path) in enumerate(found.files):
+            path.rename(file_of(workspace, upload.id, number))
+    upload.file_names = [readable(name) for name, _ in found.files]
+    (folder_of(workspace, upload.id) / _LEFT_OUT).write_text(json.dumps(found.notes))
+
+
+def left_out(workspace: Workspace, import_id: str, number: int) -> list[str]:
+    """The notes on files that were not kept. They are shown with the first file's own."""
+    path = folder_of(workspace, import_id) / _LEFT_OUT
+    return list(json.loads(path.read_text())) if number == 0 and path.exists() else []
 
 
 def discard(workspace: Workspace, import_id: str) -> None:

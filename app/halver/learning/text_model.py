@@ -23,6 +23,7 @@ from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.explanation import Embed
 from halver.learning.features.featurizer import Featurizer
 from halver.learning.svm.linear_model import LinearModel
+from halver.markup import without_markup
 
 FORMAT = "halver-model"
 VERSION = 2
@@ -40,6 +41,8 @@ class About:
     embedding: EmbeddingRecipe | None
     text_columns: list[list[str]] = field(default_factory=list)
     """The columns that made up a text: one list for each way in which files were added."""
+    keeps_markup: bool = True
+    """Whether tags were left in the texts. A file that does not say is from when they were."""
 
     @property
     def embedding_model(self) -> str | None:
@@ -63,6 +66,13 @@ class TextModel:
     """Left out, the recipe's embedding model is fetched when it is first needed."""
 
     def predict(self, texts: Sequence[str]) -> Predicted:
+        return self.predict_prepared(self.prepared(texts))
+
+    def prepared(self, texts: Sequence[str]) -> Sequence[str]:
+        """Treated as the texts were that the model learnt from."""
+        return texts if self.about.keeps_markup else list(map(without_markup, texts))
+
+    def predict_prepared(self, texts: Sequence[str]) -> Predicted:
         values = np.empty((len(texts), len(self.svms)))
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             part = texts[start : start + _TEXTS_AT_ONCE]

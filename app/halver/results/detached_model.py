@@ -3,7 +3,7 @@
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, UserError
-from halver.importing.text_columns import text_columns_of
+from halver.importing.text_columns import keeps_markup, text_columns_of
 from halver.learning.text_model import About, TextModel
 from halver.selection.question_model import QuestionModel
 from halver.store.projects import Question
@@ -23,6 +23,12 @@ def detached(
     names = [question.classes.exported(value) for value in svms]
     columns = text_columns_of(session, question.project)
     about = About(
-        question.key, names, threshold, len(model.labels), parts.embedding_recipe, columns
+        question.key,
+        names,
+        threshold,
+        len(model.labels),
+        parts.embedding_recipe,
+        columns,
+        keeps_markup(session, question.project),
     )
     return TextModel(about, parts.featurizer, list(svms.values()), model.corpus.embed())

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from pathlib import Path
 
 from halver.errors import UserError
 from halver.formats.columns import choose_columns, shown_text
 from halver.formats.names import listing
-from halver.formats.readers import open_table
 from halver.formats.references import holds_references
 from halver.formats.table import Cell, Table
 from halver.learning.text_model import TextModel
@@ -21,26 +19,27 @@ _ROWS_AT_ONCE = 500
 
 def labelled(
     model: TextModel,
-    path: Path,
+    table: Table,
+    name: str,
     text_columns: Sequence[str],
     file_format: str,
     on_rows: Callable[[int], None],
 ) -> Export:
     """The file's rows, each with a verdict and a score."""
-    table = open_table(path, path.name)
     chosen = choose_columns(table, text_columns or _model_columns(model, table)).text
 
     def rows() -> Iterator[list[Cell]]:
         source = table.rows()
         while batch := [row.cells for row in islice(source, _ROWS_AT_ONCE)]:
-            found = text_models.verdicts(model, [shown_text(cells, chosen) for cells in batch])
+            texts = [shown_text(cells, chosen, model.about.keeps_markup) for cells in batch]
+            found = text_models.verdicts(model, texts)
             for cells, verdict in zip(batch, found, strict=True):
                 yield [*map(cells.get, table.columns), *verdict]
             on_rows(len(batch))
 
     added = questions.export_columns(model.about.question)[1:3]
     with_verdicts = exporting.beside(table.columns, added, rows(), chosen)
-    return exporting.written(path.stem, file_format, with_verdicts)
+    return exporting.written(name, file_format, with_verdicts)
 
 
 def _model_columns(model: TextModel, table: Table) -> list[str]:

@@ -47,8 +47,8 @@ def download(workspace: Workspace, question: Question, audit: int | None = None)
 
 
 def verdicts(model: TextModel, texts: Sequence[str]) -> Iterator[Verdict]:
-    """A text with nothing in it gets none."""
-    for text, label, score in zip(texts, *model.predict(texts), strict=True):
+    """For prepared texts. One with nothing in it gets none."""
+    for text, label, score in zip(texts, *model.predict_prepared(texts), strict=True):
         yield Verdict(None, None) if is_blank(text) else Verdict(label, written(score))
 
 
@@ -71,7 +71,7 @@ def _gives_audited_scores(
     snapshot = Snapshot.from_bytes(sample.finished(session, question, number).snapshot)
     rows = snapshot.unlabelled[:_ROWS_COMPARED]
     texts = [each.text for each in documents.at_positions(session, question.project, rows.tolist())]
-    return np.allclose(model.predict(texts).scores, snapshot.scores[rows], atol=_ROUNDING)
+    return np.allclose(model.predict_prepared(texts).scores, snapshot.scores[rows], atol=_ROUNDING)
 
 
 def _frozen(workspace: Workspace, question: Question, number: int) -> bytes:

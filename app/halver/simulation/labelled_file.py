@@ -10,10 +10,10 @@ import numpy as np
 
 from halver.errors import UserError
 from halver.formats.columns import choose_columns, is_title_only, shown_text
+from halver.formats.gathering.gather import open_alone
 from halver.formats.labels import yes_or_no
 from halver.formats.names import listing, quoted
-from halver.formats.readers import open_table
-from halver.formats.table import Cell, cell_text, is_blank
+from halver.formats.table import Cell, Table, cell_text, is_blank
 from halver.learning.arrays import Flags
 
 
@@ -76,9 +76,20 @@ def read_labelled(
     label_column: str,
     text_columns: Sequence[str] = (),
     split_column: str | None = None,
+    keeps_markup: bool = False,
 ) -> LabelledFile:
     """Rows whose `split_column` says "test" are for measuring, and the rest are the pool."""
-    table = open_table(Path(path), Path(path).name)
+    with open_alone(Path(path)) as table:
+        return _labelled(table, label_column, text_columns, split_column, keeps_markup)
+
+
+def _labelled(
+    table: Table,
+    label_column: str,
+    text_columns: Sequence[str],
+    split_column: str | None,
+    keeps_markup: bool,
+) -> LabelledFile:
     # Naming the split column as the id checks its name, and keeps it from being taken for text.
     columns = choose_columns(table, text_columns, id=split_column, label=label_column)
     if not columns.label:
@@ -86,7 +97,8 @@ def read_labelled(
     texts, labels, tests, seen = [], [], [], set()
     left_out: Counter[str] = Counter()
     for row in table.rows():
-        text, label = shown_text(row.cells, columns.text), _names(row.cells[columns.label])
+        text = shown_text(row.cells, columns.text, keeps_markup)
+        label = _names(row.cells[columns.label])
         if label is None or is_blank(text):
             left_out["without a label or a text"] += 1
         elif text in seen and not is_title_only(row.cells, columns.text):

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from halver.store.base import Base, owner_key
@@ -23,6 +23,8 @@ class SourceFile(Base):
     """How it was read, with today's text columns."""
     date_orders: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default="{}")
     """By column in lower case, the lead's word on dates that could be day-first or month-first."""
+    keeps_markup: Mapped[bool] = mapped_column(server_default=true())
+    """Whether tags were left in its texts, as the first release always did."""
 
     @property
     def rows(self) -> range:

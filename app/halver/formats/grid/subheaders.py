@@ -24,7 +24,16 @@ def find_subheaders(header: Record, below: Sequence[Record]) -> list[Record]:
         filled = [cell for cell in record.cells if cell.strip()]
         if all(map(_IMPORT_ID.match, filled)):
             return list(below[:count])
-    return [below[0]] if len(below) > 1 and _describes(header, below[0], below[1]) else []
+    if len(below) > 1 and (_names_stamps(header, below[0]) or _describes(header, *below[:2])):
+        return [below[0]]
+    return []
+
+
+def _names_stamps(header: Record, record: Record) -> bool:
+    """Older Qualtrics files call their own columns V1 to V10, and say below what they hold."""
+    columns = zip(header.cells, record.cells, strict=False)
+    named = {key(cell) for name, cell in columns if re.fullmatch(r"V\d+", tidy_name(name))}
+    return bool(named & (_STAMPS - _COMMON_STAMPS)) or named >= _COMMON_STAMPS
 
 
 def _describes(header: Record, record: Record, answer: Record) -> bool:

@@ -1,4 +1,4 @@
-"""Flatten the nested exports of Label Studio and doccano into columns."""
+"""Flatten the nested exports of Label Studio, doccano and Argilla into columns."""
 
 from typing import Any
 
@@ -19,11 +19,24 @@ def flattened(record: dict[str, Any]) -> dict[str, Cell]:
         is_task or record.keys() <= {"id", "data", "meta"}
     ):
         return _label_studio_task(record)
+    if isinstance(record.get("fields"), dict) and isinstance(record.get("responses"), dict):
+        answers = {  # Argilla's, which name who gave them
+            question: _distinct([answer.get("value") for answer in _objects(given)])
+            for question, given in record["responses"].items()
+        }
+        return record | {unused_name("answers", record, prefix="argilla_"): answers}
     # Early doccano wrote an object for each annotator's label.
     labels = [item["label"] for item in _objects(record.get("annotations")) if "label" in item]
     if labels and "text" in record and "label" not in record:
         return record | {"label": _distinct(labels)}
     return record
+
+
+def shown_fields(columns: list[str]) -> list[str]:
+    """The columns that Argilla shows to its annotators, if the records are Argilla's."""
+    tops = {column.partition(".")[0] for column in columns}
+    is_argilla = tops & {"responses", "suggestions"} and EXPORT_ID not in tops
+    return [column for column in columns if column.startswith("fields.")] if is_argilla else []
 
 
 def _label_studio_task(task: dict[str, Any]) -> dict[str, Cell]:

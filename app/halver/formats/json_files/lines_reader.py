@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from halver.errors import UserError
 from halver.formats.json_files.decoding import DECODER, cause, plain_errors
+from halver.formats.json_files.pages import without_pages
 from halver.formats.json_files.records import table_of
 from halver.formats.source import Source
 from halver.formats.table import Cell, Table, is_blank
@@ -24,7 +25,7 @@ def open_jsonl(source: Source) -> Table:
             if not is_blank(text):
                 yield line, _parse(text, line)
 
-    return table_of(records)
+    return table_of(lambda: without_pages(records()))
 
 
 def _parse(text: str, line: int) -> Cell:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from halver.errors import UserError
 from halver.formats.json_files.cursor import Cursor
 from halver.formats.json_files.keyed import keyed_records
+from halver.formats.json_files.pages import without_pages
 from halver.formats.json_files.records import table_of
 from halver.formats.names import listing, quoted
 from halver.formats.source import Source
@@ -33,7 +34,7 @@ def open_json(source: Source) -> Table:
         return table_of(lambda: ((1, record) for record in keyed))
     lists = _wrapped_lists(source)
     if not lists:
-        return table_of(lambda: _top_records(source))
+        return table_of(lambda: without_pages(_top_records(source)))
     chosen = source.options.sheet or lists[0]
     if chosen not in lists:
         raise UserError(f"The file has no list {quoted(chosen)}: its lists are {listing(lists)}.")
@@ -43,7 +44,7 @@ def open_json(source: Source) -> Table:
             if in_list and path == chosen:
                 yield line, _as_record(value)
 
-    table = table_of(records)
+    table = table_of(lambda: without_pages(records()))
     others = [path for path in lists if path != chosen]
     note = f"The documents were taken from the list {quoted(chosen)}"
     note += f", and not from {listing(others, 5)}." if others else "."
@@ -106,7 +107,9 @@ def _wrapped_lists(source: Source) -> list[str]:
     if is_document or cursor.peek():
         return []
     if of_objects:
-        return [path for path, _ in of_objects.most_common()]
+        largest_first = [path for path, _ in of_objects.most_common()]
+        # What an API sends along with its records may outweigh them.
+        return sorted(largest_first, key=lambda path: path.startswith(("includes/", "included")))
     if list(of_values.values()) == [True]:
         return list(of_values)
     if has_own_values and not of_values:

@@ -1,10 +1,11 @@
-"""Turn JSON objects into a table whose columns are their keys."""
+"""Turn JSON objects into a table whose columns are their keys, dotted where they are nested."""
 
 from collections.abc import Callable, Iterator
 
 from halver.errors import UserError
 from halver.formats.json_files.decoding import too_deep
-from halver.formats.json_files.labelling_tools import flattened
+from halver.formats.json_files.labelling_tools import flattened, shown_fields
+from halver.formats.json_files.nesting import Shape
 from halver.formats.limits import (
     MAX_NESTING,
     check_cell_length,
@@ -13,29 +14,31 @@ from halver.formats.limits import (
 )
 from halver.formats.names import renaming_notes, unique_names
 from halver.formats.table import Cell, Row, Table, cell_text, is_blank
+from halver.formats.vocabulary import EXPORT_ID
 
 # Streams each record with the line on which it starts.
 Records = Callable[[], Iterator[tuple[int, Cell]]]
 
 
 def table_of(records: Records) -> Table:
-    keys: dict[str, Cell] = {}
+    shape = Shape()
     for count, (line, record) in enumerate(_objects(records), 1):
-        keys.update(record)
+        shape.add(record)
         check_row_count(count)
-        check_column_count(len(keys), line)
+        check_column_count(len(shape.inner), line)
         check_cell_length(max(len(cell_text(value)) for value in record.values()), f"Line {line}")
-    if not keys:
+    if not shape.inner:
         raise UserError("The file is empty: none of its records holds a value.")
-    names = list(keys)
+    # An export comes back with the columns that it went out with.
+    paths = shape.paths(flat=EXPORT_ID in shape.inner)
+    names = [".".join(path) for path in paths]
     columns = unique_names(names)
-    pairs = list(zip(columns, names, strict=True))
 
     def rows() -> Iterator[Row]:
         for line, record in _objects(records):
-            yield Row(line, {column: record.get(name) for column, name in pairs})
+            yield Row(line, dict(zip(columns, shape.cells(record, paths), strict=True)))
 
-    return Table(columns, renaming_notes(names, columns), rows)
+    return Table(columns, renaming_notes(names, columns), rows, text=shown_fields(columns))
 
 
 def check_nesting(record: Cell, line: int) -> None:

@@ -1,1 +1,1 @@
-"""Texts without columns: one to a line, or one to a file."""
+"""Texts without columns."""

@@ -1,10 +1,11 @@
-"""Read plain text with one document to a line."""
+"""Read plain text with one document to a line, unless told otherwise."""
 
 import re
 from collections.abc import Iterator
 
 from halver.errors import UserError
 from halver.formats.delimited.layout import find_dialect, sample_records
+from halver.formats.documents.splitting import pieces, split_guess
 from halver.formats.grid.header import find_header, find_known_header, heads_numbers
 from halver.formats.grid.layout import Record
 from halver.formats.limits import check_cell_length
@@ -13,8 +14,8 @@ from halver.formats.table import Cell, Row, Table, is_blank
 from halver.formats.vocabulary import is_known
 
 # fastText's marks. Left in the text, they would give the answer away.
-_LABEL = re.compile(r"__label__(\S+)\s*")
-_LABELS = re.compile(f"(?:{_LABEL.pattern})*")
+FASTTEXT_MARK = re.compile(r"__label__(\S+)\s*")
+_LABELS = re.compile(f"(?:{FASTTEXT_MARK.pattern})*")
 
 
 def is_plain_text(source: Source) -> bool:
@@ -32,11 +33,12 @@ def is_plain_text(source: Source) -> bool:
 
 
 def open_lines(source: Source) -> Table:
+    guesses = [split_guess(source.options.split or "line")]
     count = labelled = 0
     for line, text in _texts(source):
         check_cell_length(len(text), f"Line {line}")
         count += 1
-        labelled += bool(_LABEL.match(text))
+        labelled += bool(FASTTEXT_MARK.match(text))
     if not count:
         raise UserError("The file is empty.")
     has_labels = 2 * labelled >= count
@@ -47,19 +49,17 @@ def open_lines(source: Source) -> Table:
 
     if has_labels:
         note = 'The __label__ marks at the start of the lines were moved to the column "label".'
-        return Table(["text", "label"], [note], rows)
-    return Table(["text"], [], rows)
+        return Table(["text", "label"], [note], rows, guesses)
+    return Table(["text"], [], rows, guesses)
 
 
 def _texts(source: Source) -> Iterator[tuple[int, str]]:
-    for line, text in enumerate(source.lines(), 1):
-        if not is_blank(text):
-            yield line, text.rstrip("\r\n")
+    return pieces(source.lines(), source.options.split or "line")
 
 
 def _without_labels(text: str) -> dict[str, Cell]:
     rest = _LABELS.sub("", text, count=1)
-    return {"text": rest, "label": _LABEL.findall(text.removesuffix(rest))}
+    return {"text": rest, "label": FASTTEXT_MARK.findall(text.removesuffix(rest))}
 
 
 def _is_table(records: list[Record], separator: str) -> bool:

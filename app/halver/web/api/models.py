@@ -59,7 +59,8 @@ def predict(
     audit: _Audit = None,
 ) -> Predictions:
     """Labels up to 1,000 texts, of 64 MB in all, without adding them to the project."""
-    found = text_models.verdicts(text_models.of_question(site.workspace, asked, audit), new.texts)
+    model = text_models.of_question(site.workspace, asked, audit)
+    found = text_models.verdicts(model, model.prepared(new.texts))
     return Predictions(predictions=[TextPrediction(**verdict._asdict()) for verdict in found])
 
 
