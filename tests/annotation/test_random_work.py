@@ -10,6 +10,7 @@ import pytest
 from halver.accounts import members
 from halver.annotation import history, progress, undo
 from halver.errors import UserError
+from halver.projects import class_merges, questions
 from halver.results.export import answer_log
 from halver.store.answers import Kind
 from halver.store.projects import Role
@@ -24,6 +25,12 @@ def log_of(study):
     return [json.loads(line) for line in b"".join(chunks).splitlines()]
 
 
+def as_it_counts(row):
+    """An answer in a removed class says "", and one in a merged class says the other."""
+    said = (row.get("counts_as", row["label"]) or "") if row["label"] else row["kind"]
+    return row | {"label": said}
+
+
 def replay(rows, answers_needed):
     """One document's label, its standing decision and each person's answer, as the manual says."""
     undone = {row["replaces"] for row in rows if row["kind"] == "undo"}
@@ -32,13 +39,15 @@ def replay(rows, answers_needed):
     for row in rows:
         if row["answer"] in undone or row["kind"] == "undo":
             continue
-        person, said = row["person"], row["label"] or row["kind"]
+        person, said = row["person"], row["label"]
         if row["kind"] == "decision":
             decision = row
         elif person is None:
             imported = said
         elif person not in own or own[person] != said:
             own[person], opinion_since[person] = said, row
+    own = {person: said for person, said in own.items() if said}
+    decision = decision if decision and decision["label"] else None
     opinions = {person: said for person, said in own.items() if said != "skip"}
     if decision and decision["person"] in opinions:
         since = opinion_since[decision["person"]]
@@ -61,6 +70,7 @@ class Team:
         study.add_rows([("id", "text", "known"), *rows], label="known")
         self.roles = {study.add_user(name, Role.ANNOTATOR): Role.ANNOTATOR for name in "AB"}
         self.people = [study.lead, *self.roles]
+        study.configure(classes=["Yes", "No", *rng.sample("ABC", rng.randrange(4))])
         self.new_names = (f"Class {n}" for n in range(1000))
 
     def any_class(self):
@@ -78,6 +88,8 @@ class Team:
         kinds = ["label", "skip", "unsure", *["decision"] * (person in self.leads)]
         own = [r["answer"] for r in before if r["person"] == person.name and r["kind"] in kinds]
         self.study.undo(person)
+        if any(row.get("counts_as", True) is None and row["label"] for row in before):
+            return  # answers in a removed class are passed over
         taken_back = [row["replaces"] for row in log_of(self.study)[len(before) :]]
         assert taken_back == [each for each in own if each not in undone][-1:]
 
@@ -115,15 +127,35 @@ class Team:
         assert self.named_answers(self.study.question) == before
 
     def named_answers(self, question):
-        classes = question.classes
-        written = [row["label"] for row in log_of(self.study) if row["label"]]
-        return [classes.names[classes.value_of(label)] for label in written]
+        names = question.classes.names if question.classes.are_two else {}
+        return [names.get(row["label"], row["label"]) for row in log_of(self.study)]
+
+    def retire_class(self):
+        """Merges or removes one, and sometimes brings it straight back."""
+        study, value = self.study, self.any_class()
+        before = self.named_answers(study.question), study.labels()
+        with suppress(UserError), study.database.write() as session:
+            question = questions.locked(session, study.question)
+            if self.rng.random() < 0.5:
+                class_merges.merge(session, question, value, self.any_class())
+            else:
+                class_merges.remove(session, question, value)
+        assert self.named_answers(study.question) == before[0]
+        if value in study.question.classes.former and self.rng.random() < 0.3:
+            self.restore_class(value)
+            assert study.labels() == before[1]
+
+    def restore_class(self, value=None):
+        if former := list(self.study.question.classes.former):
+            with self.study.database.write() as session:
+                question = questions.locked(session, self.study.question)
+                class_merges.restore(session, question, value or self.rng.choice(former))
 
     def check(self):
         study, question, by_document = self.study, self.study.question, defaultdict(list)
         exported = question.classes.exported
         for row in log_of(study):
-            by_document[int(row["halver_id"])].append(row)
+            by_document[int(row["halver_id"])].append(as_it_counts(row))
         replayed = {n: replay(by_document[n], question.answers_needed) for n in range(DOCUMENTS)}
         labels = {n: label for n, (label, _, _) in replayed.items() if label}
         assert {int(r["halver_id"]): r["label"] for r in study.export(False)} == labels
@@ -158,6 +190,7 @@ def test_history_counts_export_and_log_agree(study, seed):
     team = Team(study, rng := random.Random(seed))
     acts = [team.answer] * 6 + [team.undo] * 3 + [team.decide, team.change_role] * 2
     acts += [team.bring_back_skipped, team.change_answers_needed, team.change_classes]
+    acts += [team.retire_class] * 2 + [team.restore_class]
     for _ in range(STEPS):
         rng.choice(acts)()
         team.check()

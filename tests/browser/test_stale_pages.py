@@ -26,31 +26,33 @@ def click(page, name):
     page.get_by_role("button", name=name).first.click()
 
 
-def test_a_cleared_class_gives_its_answers_to_no_other(study, visit):
+def test_classes_are_changed_in_settings(study, visit):
     study.add_texts(stories(3)).configure(classes=["Oil", "Grain", "Metal"])
     study.answer(0, "2")
     page = visit("/settings")
-    page.get_by_label("Class 3").fill("")
-    page.get_by_label("More classes").fill("Sports")
-    click(page, "Save")
-    expect(page.get_by_text("“Metal” has answers")).to_be_visible()
-
-    page.get_by_label("Class 3").fill("Ore")
-    page.get_by_label("Class 1").fill("")
-    click(page, "Save")
-    expect(page.get_by_text("Every answer “Metal” would become “Ore”")).to_be_visible()
+    page.get_by_label("New classes").fill("Sports\nTravel")
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.get_by_role("status")).to_have_text("Added.")
+    page.get_by_label("Change Metal").click()
+    page.get_by_label("Move its documents to").select_option("Travel")
+    click(page, "Merge")
+    expect(page.get_by_text("counts as Travel")).to_be_visible()
+    assert given(study) == {"0": "Travel"}
+    click(page, "Bring back Metal")
+    expect(page.get_by_role("status")).to_have_text("Brought back.")
     assert given(study) == {"0": "Metal"}
+
+    page.get_by_label("Change Metal").click()
+    page.get_by_label("Its answers stay with it").fill("Ore")
+    study.configure(classes=["Metal", "Oil", "Grain"])
     click(page, "Rename")
-    expect(page.get_by_role("status")).to_have_text("Saved.")
-    assert study.question.classes.names == {"3": "Sports", "0": "Grain", "2": "Ore"}
-    assert given(study) == {"0": "Ore"}
+    expect(page.get_by_text("Nothing was saved")).to_be_visible()
 
 
 @pytest.mark.parametrize(
     ("path", "button", "newer"),
     [
         ("/settings", "Save", {"guidelines": "Newer"}),
-        ("/settings", "Save", {"classes": ["Oil", "Rest"]}),
         ("/team", "Save", {"answers_needed": 3}),
     ],
 )
@@ -62,15 +64,6 @@ def test_an_older_form_saves_nothing(study, visit, path, button, newer):
     click(page, button)
     expect(page.get_by_text("Nothing was saved")).to_be_visible()
     assert study.question.revision == revision
-
-
-def test_an_older_form_does_not_bring_back_the_order_of_the_classes(study, visit):
-    study.add_texts(stories(3)).configure(classes=["Oil", "Grain", "Metal"])
-    study.answer(0, "1")
-    page = visit("/settings")
-    study.configure(classes=["Metal", "Oil", "Grain"])
-    click(page, "Save")
-    expect(page.get_by_text("Nothing was saved")).to_be_visible()
 
 
 def test_an_open_labelling_screen_stores_no_other_class_than_the_one_clicked(

@@ -23,7 +23,7 @@ class Decision(NamedTuple):
 
 
 _STANDING = (
-    select(LabelRow.position, Answer.id, Answer.value, Answer.user_id, User.name, Answer.reason)
+    select(LabelRow.position, Answer.id, LabelRow.value, Answer.user_id, User.name, Answer.reason)
     .join_from(LabelRow, Answer, Answer.id == LabelRow.decision_id)
     .outerjoin(User)
     .where(LabelRow.question_id == bindparam("question"))

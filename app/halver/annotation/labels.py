@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, bindparam, insert, select, true, update
 from sqlalchemy.orm import Session, aliased
 from sqlalchemy.orm.attributes import set_committed_value
 
+from halver.annotation.former_classes import recount
 from halver.annotation.resolution import LoggedAnswer, Resolution, resolve
 from halver.errors import NotFoundError, UserError
 from halver.store import direct, documents
@@ -38,7 +39,15 @@ IS_COUNTED = ~(
     .exists()
 )
 """A removed row's label counts only in place of a remaining duplicate's."""
-_READ_AT_LOCK = ("class_names", "class_values", "answers_needed", "overlap", "reasons", "follows")
+_READ_AT_LOCK = (
+    "class_names",
+    "class_values",
+    "former_classes",
+    "answers_needed",
+    "overlap",
+    "reasons",
+    "follows",
+)
 _RAISE_REVISION = (
     update(Question)
     .where(Question.id == bindparam("question"))
@@ -98,7 +107,7 @@ def settle(session: Session, question: Question, revision: int, positions: Seque
     writes: dict[Any, list[dict[str, Any]]] = defaultdict(list)
     for position, group in groupby(rows, attrgetter("position")):
         of_document = list(group)
-        log = [LoggedAnswer(*row[:width]) for row in of_document]
+        log = recount(session, question, [LoggedAnswer(*row[:width]) for row in of_document])
         *stored, origin = of_document[0][width:]
         old = Resolution(*stored)
         new = resolve(

@@ -29,7 +29,7 @@ def cleaned(typed: Sequence[str]) -> list[str]:
 
 def offered(question: Question) -> list[str]:
     """A reason goes with the no, which only a question with two classes has."""
-    return question.reasons if len(question.class_names) == 2 else []
+    return question.reasons if question.classes.are_two else []
 
 
 def is_required(question: Question) -> bool:

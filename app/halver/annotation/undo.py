@@ -27,7 +27,7 @@ _LATEST_DECISION = (
     .limit(1)
 )
 _LATEST = select(_LATEST_VOTE.scalar_subquery(), _LATEST_DECISION.scalar_subquery()).where(
-    Question.project_id == bindparam("project")
+    Question.project_id == bindparam("project"), ~Question.hidden, Question.deleted_at.is_(None)
 )
 
 
@@ -63,11 +63,13 @@ def undo(session: Session, asked: Question, user: User, answer_id: int) -> Answe
 
 def bring_back_skipped(session: Session, question: Question, user: User) -> None:
     """Let the documents that the user skipped be handed out to them again."""
-    labels.lock(session, question)
+    revision = labels.lock(session, question)
     skips = select(Vote).filter_by(question_id=question.id, user_id=user.id, kind=Kind.SKIP)
     for vote in session.scalars(skips).all():
         while _take_back(session, vote):  # with any label that the skip had replaced
             pass
+        if question.former_classes is not None:  # a restored class's answer may lie under it
+            labels.settle(session, question, revision, [vote.position])
     reservations.release(session, question, user)
 
 

@@ -52,7 +52,10 @@ class AuditValidator:
         require(row["audit_id"] in self._samples, "its audit is missing")
         sample = self._samples[row["audit_id"]]
         require(row["position"] in sample.undrawn, "its document could not have been drawn")
-        require(row["value"] in (None, *sample.classes.names), "there is no such class")
+        require(
+            row["value"] in (None, *sample.classes.names, *sample.classes.former),
+            "there is no such class",
+        )
         sample.undrawn.remove(row["position"])
         sample.missing -= 1
 
@@ -81,8 +84,7 @@ def _snapshot(row: Row, classes: Classes) -> Snapshot:
         require(np.shape(array) == (length,) and array.dtype.kind == kind, fault)
     require(np.array_equal(rows, np.intersect1d(rows, np.arange(size))), fault)
     require(bool(np.isin(snapshot.strata, np.arange(size)).all()), fault)
-    require(
-        bool(np.isin(snapshot.codes[snapshot.covered], [*map(int, classes.names)]).all()), fault
-    )
+    codes = [int(value) for value in (*classes.names, *classes.former)]
+    require(bool(np.isin(snapshot.codes[snapshot.covered], codes).all()), fault)
     require(bool(np.isfinite(snapshot.scores[rows]).all()), fault)
     return snapshot

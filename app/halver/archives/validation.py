@@ -21,6 +21,7 @@ from halver.results.targets import TargetSettings
 from halver.store import filters
 from halver.store.answers import Kind, LabelState
 from halver.store.classes import Classes
+from halver.typed_text import is_storable
 
 
 class ArchiveValidator:
@@ -33,6 +34,7 @@ class ArchiveValidator:
         self._questions: dict[int, tuple[Classes, int]] = {}
         self._export_columns = {EXPORT_ID}
         self._follows: dict[str, str | None] = {}
+        self._asks_any = False
         self._documents = self._in_files = 0
         self._audits = AuditValidator(self._size)
 
@@ -76,7 +78,7 @@ class ArchiveValidator:
         has_rows = 0 < self._size == self._documents == self._in_files
         columns = set(self._columns)
         has_columns = len(columns) == len(self._columns) and set(self._shown) <= columns
-        has_questions = bool(self._questions) and set(self._follows.values()) <= {
+        has_questions = self._asks_any and set(self._follows.values()) <= {
             None,
             *self._follows,
         }
@@ -90,13 +92,18 @@ class ArchiveValidator:
         require(row["strategy"] in STRATEGIES, "its strategy is unknown")
         most = MOST_CLASSES if row["goal"] == DEFAULT_GOAL else 2
         require(2 <= len(set(names)) == len(names) <= most, "its classes are not valid")
-        classes = Classes(names, row["class_values"])
-        numbers = [int(value) for value in classes.names]
+        classes = Classes(names, row["class_values"], row["former_classes"])
+        values = list(classes.names)
+        for value, former in reversed(classes.former.items()):  # each went into one that was left
+            is_sound = value not in values and former["into"] in (None, *values)
+            require(is_sound and is_storable(former["name"]), "its former classes are not valid")
+            values.append(value)
+        numbers = [int(value) for value in values]
         in_range = range(row["next_class_value"] or len(names))
         require(
-            [str(number) for number in numbers if number in in_range] == list(classes.names)
+            [str(number) for number in numbers if number in in_range] == values
             and len(classes) == len(names)
-            and (numbers == [1, 0] or not classes.are_two),
+            and (classes.are_two or (row["goal"] == DEFAULT_GOAL and numbers != [0, 1])),
             "its classes' values are not valid",
         )
         questions.QuestionSettings(answers_needed=row["answers_needed"], overlap=row["overlap"])
@@ -108,6 +115,7 @@ class ArchiveValidator:
         while earlier is not None:
             require(earlier != row["key"], "it follows itself")
             earlier = self._follows.get(earlier)
+        self._asks_any |= not (row["hidden"] or row["deleted_at"])
         self._questions[row["id"]] = classes, row["revision"]
 
     def _pick_conditions(self, text: str) -> None:
@@ -138,7 +146,8 @@ class ArchiveValidator:
             LabelState.SETTLED,
             LabelState.WAITING,
         )
-        is_known = row["value"] in classes.names or (row["value"] is None and not has_class)
+        known = [*classes.names, *(classes.former if "id" in row else ())]  # only the log has ids
+        is_known = row["value"] in known or (row["value"] is None and not has_class)
         require(is_known, "there is no such class")
 
     def _classes_of(self, row: Row) -> Classes:

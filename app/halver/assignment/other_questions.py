@@ -14,7 +14,7 @@ def under(session: Session, main: Question) -> list[Question]:
     """The stages of a review are read one after the other, so neither stands under the other."""
     return [
         question
-        for question in questions.of_project(session, main.project)
+        for question in questions.asked(session, main.project)
         if question.key not in (main.key, main.follows) and not question.follows
     ]
 

@@ -8,9 +8,10 @@ import numpy as np
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from halver.annotation import labels, progress, reservations
+from halver.annotation import former_classes, labels, progress, reservations
 from halver.annotation.reservations import Hold
 from halver.documents import lookup
+from halver.projects.hiding import HiddenQuestionError
 from halver.results.audits import sample
 from halver.results.stopping import pick_history, stopping_rules
 from halver.selection.question_model import Pick, QuestionModel
@@ -68,6 +69,8 @@ class _Offer(NamedTuple):
 
 
 def next_task(workspace: Workspace, question: Question, user: User) -> Task | NoTask:
+    if question.hidden:
+        raise HiddenQuestionError
     if not question.project.document_count:
         return NoTask.PREPARING
     database = workspace.database
@@ -77,7 +80,8 @@ def next_task(workspace: Workspace, question: Question, user: User) -> Task | No
             turn = _Turn(session, question, user, model, lost)
             if task := turn.already_reserved():
                 return task
-            offer = turn.second_opinion() or turn.audit_document() or turn.model_pick()
+            offer = turn.second_opinion() or turn.audit_document() or turn.asked_again()
+            offer = offer or turn.model_pick()
             if offer is None:
                 return turn.why_nothing()
             session.close()
@@ -126,6 +130,15 @@ class _Turn:
         avoid = {*self._skipped, *self._pending}
         position = sample.next_to_ask(self._session, self._question, self._model, avoid)
         return self._offer(position, Origin.AUDITED)
+
+    def asked_again(self) -> _Offer | None:
+        """A document whose class was removed."""
+        session, question, model = self._session, self._question, self._model
+        for position in model.originals(former_classes.to_ask_again(session, question)):
+            is_free = model.askable[position] and position not in {*self._skipped, *self._pending}
+            if is_free and reservations.needs_answer(session, question, position):
+                return self._offer(position, Origin.SECOND_OPINION)
+        return None
 
     def model_pick(self) -> _Offer | None:
         chosen = self._pick(self._pending)

@@ -79,7 +79,8 @@ def show_columns(
     with projects.unchanging(workspace, project_id) as project:
         shown = list(dict.fromkeys(filters.known_column(c, project.columns) for c in columns))
         with workspace.database.read() as session:
-            hinting = {each.hint_column for each in questions.of_project(session, project)}
+            every = questions.of_project(session, project, with_deleted=True)
+            hinting = {each.hint_column for each in every}
             if hidden := hinting.intersection(shown):
                 raise UserError(f"“{hidden.pop()}” holds hints, which annotators must not see.")
             change = regroup(session, project, work_out(session, project, shown=shown))

@@ -60,7 +60,7 @@ def _replaced_in_halver(
     is_from_file = {}
     for position, value, origin in session.execute(log):
         original = copies.get(position, position)
-        values[original].add(value)
+        values[original].add(question.classes.counts_as(value))
         is_from_file[original] = origin is Origin.IMPORTED
     return defaultdict(set, {each: had for each, had in values.items() if not is_from_file[each]})
 

@@ -1,19 +1,20 @@
-"""Adding, renaming and removing a question's classes, so that no answer changes its meaning."""
+"""Adding, renaming and ordering a question's classes, so that no answer changes its meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver import typed_text
-from halver.errors import UserError
+from halver.errors import ConflictError, NotFoundError, UserError
+from halver.learning.goals import DEFAULT_GOAL
 from halver.store.answers import Answer
-from halver.store.classes import NO, YES, Classes
+from halver.store.classes import NO, YES, YES_AND_NO, Classes
 from halver.store.projects import Question
-from halver.store.review import stages
 
 MOST_CLASSES = 200
+OTHER = "Other"
 
 Wanted = Sequence[tuple[str | None, str]]
 """The classes in order, each as its present value, or None if it is new, and its name."""
@@ -21,8 +22,7 @@ Wanted = Sequence[tuple[str | None, str]]
 
 def from_names(classes: Classes, names: Sequence[str]) -> Wanted:
     """A class is known by its name. In a list as long as before, a new name renames one."""
-    by_name = {name.casefold(): value for value, name in classes}
-    values = [by_name.get(name.strip().casefold()) for name in names]
+    values = [called(classes, name) for name in names]
     if len(names) == len(classes):
         for place, old in enumerate(classes.names):
             if values[place] is None and old not in values:
@@ -30,53 +30,109 @@ def from_names(classes: Classes, names: Sequence[str]) -> Wanted:
     return list(zip(values, names, strict=True))
 
 
-def from_form(fields: Mapping[str, str], more: Sequence[str]) -> Wanted:
-    """`fields` has the typed names by value. A cleared class's place goes to a new class."""
-    new = ((None, name) for name in more)
-    kept = [(value, name) if name.strip() else next(new, None) for value, name in fields.items()]
-    return [*filter(None, kept), *new]
+def called(classes: Classes, name: str) -> str | None:
+    """The value of today's class of this name."""
+    wanted = name.strip().casefold()
+    return next((value for value, known in classes if known.casefold() == wanted), None)
 
 
-def renamed(session: Session, question: Question, wanted: Wanted) -> list[tuple[str, str]]:
-    """The old and new names of the classes whose answers would be called something else."""
-    before, used = question.classes.names, used_values(session, question)
-    pairs = [(before[value], name.strip()) for value, name in wanted if value and value in used]
-    return [(old, new) for old, new in pairs if old.casefold() != new.casefold()]
+def require(classes: Classes, value: str | None) -> str:
+    if value is None or value not in classes.names:
+        raise NotFoundError("This question has no such class.")
+    return value
 
 
 def used_values(session: Session, question: Question) -> set[str]:
     """Undone answers count too, since the log still names their class."""
     query = select(Answer.value).filter_by(question_id=question.id).distinct()
-    return set(filter(None, session.scalars(query)))
+    merged_into = (each["into"] for each in question.classes.former.values())
+    return set(filter(None, [*session.scalars(query), *merged_into, *question.classes.former]))
+
+
+def has_placeholders(session: Session, question: Question) -> bool:
+    """Whether its Yes and No may be there only because nobody has chosen classes yet."""
+    if question.class_names != YES_AND_NO or question.goal != DEFAULT_GOAL or question.follows:
+        return False
+    answered = select(Answer.id).filter_by(question_id=question.id).where(Answer.value.is_not(None))
+    return not _followers(session, question) and not session.scalar(answered.limit(1))
+
+
+def add(
+    session: Session, question: Question, names: Sequence[str], keep_yes_and_no: bool = False
+) -> None:
+    """New classes go last, but before "Other". The first ones replace an unused Yes and No."""
+    if not names:
+        raise UserError("Type the new class's name.")
+    if not keep_yes_and_no and has_placeholders(session, question):
+        named = [name for name in names if name.strip().casefold() != OTHER.casefold()]
+        if not named:
+            raise UserError(f"Start with another class. “{OTHER}” is added with it.")
+        change(session, question, [(None, name) for name in [*named, OTHER]])
+        return
+    classes = question.classes
+    if known := next(filter(None, (called(classes, name) for name in names)), None):
+        raise ConflictError(f"There is already a class called “{classes.names[known]}”.")
+    wanted = list(classes)
+    place = len(wanted) - (called(classes, OTHER) == wanted[-1][0])
+    wanted[place:place] = zip(map(str, count(_first_free(question))), names, strict=False)
+    change(session, question, wanted)
+
+
+def rename(session: Session, question: Question, value: str, name: str) -> None:
+    classes = question.classes
+    change(session, question, list((classes.names | {require(classes, value): name}).items()))
 
 
 def change(session: Session, question: Question, wanted: Wanted) -> None:
-    names = [typed_text.free_text(name, "A class's name", 100) for _, name in wanted]
+    """`question` must be locked, and belong to this session."""
+    before, used = question.classes, used_values(session, question)
+    if removed := sorted(used.intersection(before.names).difference(v for v, _ in wanted)):
+        raise UserError(
+            f"“{before.names[removed[0]]}” has answers, so it cannot just be left out. Merge or "
+            "remove it instead. To rename it, change only its name."
+        )
+    names, old = [name for _, name in wanted], [value for value, _ in wanted]
+    new = map(str, count(_first_free(question)))
+    values = [value or next(new) for value in old]
+    if len(names) == 2:
+        moved = [(a, b) for a, b in zip(old, (YES, NO), strict=True) if a != b and {a, b} & used]
+        if not moved:
+            values = [YES, NO]
+        elif before.are_two or set(values) == {YES, NO}:
+            raise UserError(
+                "Of two classes, the first is the yes and the second the no. They have answers, "
+                "so they cannot change places."
+            )
+    elif len(names) > 2 and not used and None in old:
+        values = list(Classes(names).names)
+    store(session, question, dict(zip(values, names, strict=True)))
+
+
+def store(session: Session, question: Question, by_value: dict[str, str]) -> None:
+    """Check the classes, and make them the question's."""
+    names = [_checked(name) for name in by_value.values()]
     if not all(names) or len({name.casefold() for name in names}) < len(names):
         raise UserError("Each class needs a name of its own.")
     if not 2 <= len(names) <= MOST_CLASSES:
         raise UserError(f"A question has 2 to {MOST_CLASSES} classes.")
-    if len(names) > 2 and (later := stages.followers(session, question)):
-        raise UserError(f"“{later[0].key}” follows this question, so it must keep a yes and a no.")
+    if list(by_value) != [YES, NO]:
+        if question.goal != DEFAULT_GOAL:
+            raise UserError("Finding every match needs a question with two classes.")
+        if question.classes.are_two and (keys := _followers(session, question)):
+            raise UserError(f"“{keys[0]}” follows this question, so it keeps its yes and no.")
+    question.next_class_value = max(_first_free(question), *(int(value) + 1 for value in by_value))
+    question.class_names, question.class_values = names, list(by_value)
 
-    before, used = question.classes.names, used_values(session, question)
-    if removed := sorted(used.difference(value for value, _ in wanted)):
-        raise UserError(
-            f"“{before[removed[0]]}” has answers, so it cannot be removed. To rename it, change "
-            "only its name. For other classes altogether, add a new question."
-        )
-    first_free = question.next_class_value or len(before)
-    if len(names) == 2 or not used:
-        values = list(Classes(names).names)
-    else:
-        new = map(str, count(first_free))
-        values = [value or next(new) for value, _ in wanted]
-    for (old, _), value in zip(wanted, values, strict=True):
-        if old in used and old != value:
-            side = {YES: "the yes", NO: "the no"}[value]
-            raise UserError(
-                f"Of two classes, the first is the yes and the second the no. “{before[old]}” has "
-                f"answers, so it cannot become {side}. Add a new question instead."
-            )
-    question.class_names, question.class_values = names, values
-    question.next_class_value = max(first_free, *(int(value) + 1 for value in values))
+
+def _checked(name: str) -> str:
+    return typed_text.free_text(name, "A class's name", 100)
+
+
+def _first_free(question: Question) -> int:
+    return question.next_class_value or len(question.class_names)
+
+
+def _followers(session: Session, question: Question) -> Sequence[str]:
+    """Deleted ones count too, since they can come back."""
+    query = select(Question.key).filter_by(project_id=question.project_id, follows=question.key)
+    return session.scalars(query).all()

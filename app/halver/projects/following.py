@@ -24,7 +24,7 @@ def change(session: Session, question: Question, key: str) -> None:
         # Or two leads could each close half of a circle.
         session.get_one(Project, question.project_id, with_for_update={"key_share": True})
         session.flush()
-        query = select(Question).filter_by(project_id=question.project_id)
+        query = select(Question).filter_by(project_id=question.project_id, deleted_at=None)
         found = list(session.scalars(query.execution_options(populate_existing=True)))
         earlier = next((each for each in found if each.key == key), None)
         if earlier is None:

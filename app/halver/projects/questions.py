@@ -14,7 +14,7 @@ from halver.formats.labels import yes_or_no
 from halver.formats.vocabulary import EXPORT_ID
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import STRATEGIES
-from halver.projects import class_changes, following
+from halver.projects import class_changes, following, hiding
 from halver.selection import hint_column
 from halver.store import documents, filters
 from halver.store.answers import Vote
@@ -27,7 +27,9 @@ from halver.store.sources import SourceFile
 FIRST_KEY = "label"
 
 _KEY = re.compile(r"\w[\w-]{0,63}")
-_WITH_KEY = select(Question).filter_by(project_id=bindparam("project"), key=bindparam("key"))
+_WITH_KEY = select(Question).filter_by(
+    project_id=bindparam("project"), key=bindparam("key"), deleted_at=None
+)
 
 
 class QuestionSettings(BaseModel):
@@ -60,6 +62,9 @@ class QuestionSettings(BaseModel):
         description="Another question's key, or an empty text for none. This one is then asked "
         "only of the documents labelled `1` there.",
     )
+    hidden: bool | None = Field(
+        default=None, description="It is then not asked, and only leads see it. Its answers stay."
+    )
     answers_needed: int | None = Field(
         default=None, ge=1, le=20, description="From different people."
     )
@@ -79,7 +84,10 @@ def create(
     if not _KEY.fullmatch(key):
         raise UserError("A question's key is up to 64 letters, digits, hyphens and underscores.")
     session.refresh(project, with_for_update={"key_share": True})
-    taken = {EXPORT_ID}.union(*(export_columns(q.key) for q in of_project(session, project)))
+    others = of_project(session, project, with_deleted=True)
+    if any(other.key == key and other.deleted_at for other in others):
+        raise ConflictError(f"The deleted question “{key}” keeps its name until it is purged.")
+    taken = {EXPORT_ID}.union(*(export_columns(other.key) for other in others))
     if clash := taken.intersection(export_columns(key)):
         raise ConflictError(f"This project's export already has a column “{min(clash)}”.")
     question = Question(project=project, key=key, goal=DEFAULT_GOAL)
@@ -132,6 +140,8 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
         question.hint_column = _hint_column(session, question, settings.hint_column)
     if settings.follows is not None and settings.follows != (question.follows or ""):
         following.change(session, question, settings.follows)
+    if settings.hidden not in (None, question.hidden):
+        hiding.change(session, question, bool(settings.hidden))
 
     before = question.answers_needed, question.overlap
     question.answers_needed = settings.answers_needed or question.answers_needed
@@ -142,9 +152,18 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
             labels.settle(session, question, revision, batch)
 
 
-def of_project(session: Session, project: Project) -> list[Question]:
+def of_project(session: Session, project: Project, with_deleted: bool = False) -> list[Question]:
     query = select(Question).filter_by(project_id=project.id).order_by(Question.id)
-    return list(session.scalars(query))
+    return [each for each in session.scalars(query) if with_deleted or not each.deleted_at]
+
+
+def asked(session: Session, project: Project) -> list[Question]:
+    """Those that are not hidden. There is always one."""
+    return [each for each in of_project(session, project) if not each.hidden]
+
+
+def visible(session: Session, project: Project, is_lead: bool) -> list[Question]:
+    return of_project(session, project) if is_lead else asked(session, project)
 
 
 def with_key(session: Session, project: Project, key: str) -> Question:

@@ -35,7 +35,7 @@ def read(session: Session, project: Project, column: str, classes: Classes) -> H
     """Cells that name no class, such as "unsure", are no hints."""
     cells = _sampled(values_of(session, project, column))
     counts = Counter(text for text in cells.values() if text)
-    names = {_plain(name): value for value, name in classes}
+    names = {_plain(name): value for name, value in classes.known_names.items()}
     if classes.are_two:
         names = _usual_names(classes) | names
     meanings = {text: _shares(text, names, classes.are_two) for text in counts}

@@ -3,11 +3,11 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, UniqueConstraint
+from sqlalchemy import JSON, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from halver.store.base import Base, now, owner_key, random_name
-from halver.store.classes import YES_AND_NO, Classes
+from halver.store.classes import YES_AND_NO, Classes, FormerClass
 
 
 class Project(Base):
@@ -73,6 +73,8 @@ class Question(Base):
     """One for each name. None where the classes are numbered by their order."""
     next_class_value: Mapped[int | None]
     """So that a removed class's value is not given to another."""
+    former_classes: Mapped[list[FormerClass] | None] = mapped_column(JSON(none_as_null=True))
+    """Those that are merged or removed, oldest first. None where there has never been one."""
     reasons: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     """For answering no. Where people give different ones, the earlier in this list counts."""
     words_for: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
@@ -91,9 +93,11 @@ class Question(Base):
     """Where the new search of an updated review begins. Earlier records are not asked."""
     revision: Mapped[int] = mapped_column(default=0)
     """Goes up with every change to the labels, so that any process can catch up."""
+    hidden: Mapped[bool] = mapped_column(default=False, server_default=false())
+    deleted_at: Mapped[datetime | None]
 
     project: Mapped[Project] = relationship(lazy="joined", innerjoin=True)
 
     @property
     def classes(self) -> Classes:
-        return Classes(self.class_names, self.class_values)
+        return Classes(self.class_names, self.class_values, self.former_classes)

@@ -29,9 +29,10 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
     """Oldest first, with corrections, skips and undos."""
     exporting.check_format(file_format, FORMATS)
     with workspace.database.read() as session:
-        ids = select(Answer.id).join(Question).where(Question.project_id == project.id)
+        ids = select(Answer.id).join(Question).filter_by(project_id=project.id, deleted_at=None)
         answer_ids = session.scalars(ids.order_by(Answer.id)).all()
         asked = {q.id: (q.key, q.classes) for q in questions.of_project(session, project)}
+    has_former = any(classes.former for _, classes in asked.values())
 
     def rows() -> Iterator[list[Cell]]:
         its_document = and_(Document.project_id == project.id, Document.position == Answer.position)
@@ -42,6 +43,7 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                 found = session.execute(query.where(Answer.id.in_(batch))).all()
             for answer in found:
                 key, classes = asked[answer.question_id]
+                counted = classes.counts_as(answer.value)
                 yield [
                     answer.id,
                     answer.halver_id,
@@ -56,6 +58,8 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                     answer.created_at.isoformat(timespec="seconds"),
                     answer.role and answer.role.value,
                     answer.batch,
+                    *[counted and classes.exported(counted)] * has_former,
                 ]
 
-    return exporting.written(f"{project.name}-answers", file_format, ExportTable(_COLUMNS, rows()))
+    table = ExportTable([*_COLUMNS, *["counts_as"] * has_former], rows())
+    return exporting.written(f"{project.name}-answers", file_format, table)

@@ -62,7 +62,7 @@ def followed(session: Session, question: Question) -> Question | None:
 
 def followers(session: Session, question: Question) -> list[Question]:
     query = select(Question).filter_by(project_id=question.project_id, follows=question.key)
-    return list(session.scalars(query.order_by(Question.id)))
+    return list(session.scalars(query.filter_by(deleted_at=None).order_by(Question.id)))
 
 
 def includes(session: Session, question: Question, copies: Mapping[int, int]) -> set[int]:

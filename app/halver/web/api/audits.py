@@ -107,7 +107,7 @@ def _report(site: Site, question: Question, audit: Audit) -> AuditReport:
         return AuditReport(**stored, unanswered=missing)
     checked = question_status.of_audit(site.workspace, question, audit)
     found, classes = checked.findings, question.classes
-    kept = {value: each for value, each in found.by_value.items() if value in classes.names}
+    kept = {v: each for v, each in found.by_value.items() if v in {*classes.names, *classes.former}}
     return AuditReport(
         **stored,
         unanswered=found.unanswered,

@@ -8,6 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from halver.accounts import access, credentials
 from halver.projects import projects, questions
+from halver.projects.hiding import HiddenQuestionError
 from halver.store.people import CredentialKind, User
 from halver.store.projects import Project, Question, Role
 from halver.web.site import ThisSite
@@ -40,7 +41,10 @@ def _question_for(role: Role) -> Callable[..., Question]:
     def find(site: ThisSite, user: Caller, project: _Name, question: _Key) -> Question:
         with site.database.read() as session:
             found = access.require(session, user, projects.find(session, project), role)
-            return questions.with_key(session, found, question)
+            asked = questions.with_key(session, found, question)
+            if asked.hidden and access.role_in(session, user, found) is not Role.LEAD:
+                raise HiddenQuestionError
+            return asked
 
     return find
 

@@ -70,7 +70,9 @@ class GivenLabel(BaseModel):
 def list_questions(site: ThisSite, user: Caller, found: MemberProject) -> list[KeyedSettings]:
     with site.database.read() as session:
         is_lead = access.role_in(session, user, found) is Role.LEAD
-        return [KeyedSettings.of(each, is_lead) for each in questions.of_project(session, found)]
+        return [
+            KeyedSettings.of(each, is_lead) for each in questions.visible(session, found, is_lead)
+        ]
 
 
 @router.post("", status_code=201)

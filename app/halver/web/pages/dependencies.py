@@ -12,6 +12,7 @@ from halver.accounts import access, credentials
 from halver.accounts.credentials import SignedIn
 from halver.errors import ForbiddenError
 from halver.projects import questions
+from halver.projects.hiding import HiddenQuestionError
 from halver.store.people import CredentialKind, User
 from halver.store.projects import Project, Question, Role
 from halver.web.errors import SignedOutError
@@ -77,9 +78,11 @@ class _QuestionFor:
         with site.database.read() as session:
             question = session.scalar(_QUESTION, {"id": question_id})
             project = _admit(request, session, question.project if question else None, self._role)
+            assert question is not None
+            if question.deleted_at or (question.hidden and not request.state.is_lead):
+                raise HiddenQuestionError
             if not is_htmx(request):  # for the switch between questions
-                request.state.questions = questions.of_project(session, project)
-        assert question is not None
+                request.state.questions = questions.visible(session, project, request.state.is_lead)
         return question
 
 

@@ -48,7 +48,7 @@ def _page(request: Request, site: Site, secret: str, name: str = "", problem: st
 
 
 def _start(session: Session, project: Project) -> str:
-    return f"/questions/{questions.of_project(session, project)[0].id}/label"
+    return f"/questions/{questions.asked(session, project)[0].id}/label"
 
 
 @public_router.get("")

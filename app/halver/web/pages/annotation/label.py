@@ -21,7 +21,7 @@ from halver.store.projects import Question
 from halver.web.pages.annotation import label_layout
 from halver.web.pages.annotation.answer_form import AnswerForm
 from halver.web.pages.dependencies import Me, MemberQuestion, RowId
-from halver.web.rendering import is_htmx, render
+from halver.web.rendering import is_htmx, redirect, render
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/questions/{question_id}")
@@ -43,6 +43,8 @@ class _LabelPage:
         """Show the user's next document, or that of the answer that they have just taken back."""
         workspace, user, question = self.site.workspace, self.user, self.question
         project, is_lead = question.project, self.request.state.is_lead
+        if question.hidden:  # only a lead gets this far
+            return redirect(self.request, f"/questions/{question.id}/settings")
         task = tasks.next_task(workspace, question, user)
         entry = Entry(task.document, None) if isinstance(task, Task) else None
         with workspace.database.read() as session:

@@ -23,7 +23,7 @@ def home(request: Request, site: ThisSite, user: Me) -> Response:
             leads = access.role_in(session, user, project) is Role.LEAD
             tallies = [
                 (q, progress.tally(session, q) if leads else progress.own_tally(session, q, user))
-                for q in questions.of_project(session, project)
+                for q in questions.visible(session, project, leads)
             ]
             listed.append((project, leads, tallies))
         may_create = access.may_create_projects(session, user)

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from halver.projects import class_changes, following, questions, readiness
+from halver.projects import following, questions, readiness
 from halver.projects.questions import QuestionSettings
 from halver.selection import hint_column as hint_cells
 from halver.store.projects import Project, Question
 from halver.web.pages.dependencies import LeadQuestion
+from halver.web.pages.projects import classes, question_list
 from halver.web.rendering import redirect, render
 from halver.web.site import ThisSite
 from halver.web.stale_forms import Seen, refuse_if_changed
@@ -24,7 +25,7 @@ def _lines(typed: str) -> list[str]:
 
 
 def _shown(question: Question) -> object:
-    return [getattr(question, name) for name in _FIELDS], question.classes.names
+    return [getattr(question, name) for name in _FIELDS]
 
 
 @router.get("/settings")
@@ -32,6 +33,7 @@ def show(request: Request, site: ThisSite, question: LeadQuestion, saved: bool =
     features = readiness.of_features(site.workspace, question.project)
     context = {"features": features, "saved": saved, "shown": _shown(question)}
     with site.database.read() as session:
+        context |= classes.card(session, question) | question_list.card(session, question.project)
         context["hint_choices"] = questions.hint_choices(session, question.project)
         context["follow_choices"] = following.choices(
             question, questions.of_project(session, question.project)
@@ -55,18 +57,11 @@ def save(
     follows: _Text = "",
     goal: Annotated[str | None, Form()] = None,
     strategy: Annotated[str | None, Form()] = None,
-    class_name: Annotated[list[str] | None, Form()] = None,
-    more_classes: _Text = "",
-    confirmed: Annotated[bool, Form()] = False,
 ) -> Response:
     questions.read_hints_ahead(site.database, asked.project, hint_column)
     with site.database.write() as session:
         question = questions.locked(session, asked)
         refuse_if_changed(seen, _shown(question))
-        fields = dict(zip(question.classes.names, class_name or question.class_names, strict=False))
-        wanted = class_changes.from_form(fields, _lines(more_classes))
-        if not confirmed and (renamed := class_changes.renamed(session, question, wanted)):
-            return render(request, "projects/parts/confirm_renaming.html", renamed=renamed)
         settings = QuestionSettings(
             prompt=prompt,
             keywords=keywords,
@@ -76,7 +71,6 @@ def save(
             goal=goal,
             strategy=None if strategy == question.strategy else strategy,  # a goal brings its own
         )
-        class_changes.change(session, question, wanted)
         questions.configure(session, question, settings)
     return redirect(request, f"/questions/{question.id}/settings?saved=1")
 
@@ -88,10 +82,10 @@ def add_question(
     question: LeadQuestion,
     key: _Text = "",
     prompt: _Text = "",
-    classes: _Text = "",
+    names: Annotated[str, Form(alias="classes")] = "",
     goal: Annotated[str | None, Form()] = None,
 ) -> Response:
-    settings = QuestionSettings(prompt=prompt, goal=goal, classes=_lines(classes) or None)
+    settings = QuestionSettings(prompt=prompt, goal=goal, classes=_lines(names) or None)
     with site.database.write() as session:
         project = session.get_one(Project, question.project_id)
         made = questions.create(session, project, "_".join(key.split()), settings)

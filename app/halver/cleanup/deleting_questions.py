@@ -1,0 +1,64 @@
+"""Deleting a question, which can be undone, and purging it, which cannot."""
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from halver.errors import ConflictError, NotFoundError
+from halver.projects import hiding, questions
+from halver.store.answers import Answer, Kind
+from halver.store.base import now
+from halver.store.projects import Project, Question
+
+
+def answer_count(session: Session, question: Question) -> int:
+    """Everything that people or files have said, with corrections but without skips."""
+    query = select(func.count()).select_from(Answer).filter_by(question_id=question.id)
+    return session.scalar(query.where(Answer.kind.not_in([Kind.UNDO, Kind.SKIP]))) or 0
+
+
+def deleted_of(session: Session, project: Project) -> list[Question]:
+    return [q for q in questions.of_project(session, project, with_deleted=True) if q.deleted_at]
+
+
+def require_deleted(session: Session, project: Project, key: str) -> Question:
+    for question in deleted_of(session, project):
+        if question.key == key:
+            return questions.locked(session, question)
+    raise NotFoundError("This project has no such deleted question.")
+
+
+def delete_question(session: Session, question: Question) -> None:
+    question = questions.locked(session, question)
+    hiding.stop_asking(session, question)
+    for other in questions.of_project(session, question.project):
+        if question.key in _needs(other):
+            raise ConflictError(
+                f"“{other.key}” is asked only of documents with certain answers to this question. "
+                "Change or delete that one first, or just hide this one."
+            )
+    question.deleted_at = now()
+
+
+def bring_back(session: Session, project: Project, key: str) -> None:
+    question = require_deleted(session, project, key)
+    for other in deleted_of(session, project):
+        if other.key in _needs(question):
+            raise ConflictError(f"It depends on “{other.key}”, so bring that one back first.")
+    question.deleted_at = None
+
+
+def purge(session: Session, project: Project, key: str) -> None:
+    question = require_deleted(session, project, key)
+    for other in deleted_of(session, project):
+        if key in _needs(other):
+            raise ConflictError(f"“{other.key}” depends on it, so purge that one first.")
+    if question.deleted_at is None:  # another lead was quicker
+        raise ConflictError("Only a deleted question can be purged: delete it first.")
+    session.execute(delete(Question).filter_by(id=question.id))
+
+
+def _needs(question: Question) -> set[str]:
+    """The keys of the other questions that decide which documents this one is about."""
+    columns = {each["column"] for each in question.row_filter} - set(question.project.columns)
+    keys = columns | {column.rpartition("_")[0] for column in columns} | {question.follows or ""}
+    return keys - {question.key}

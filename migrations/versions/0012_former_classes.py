@@ -1,0 +1,14 @@
+"""Classes can be merged and removed, and questions hidden and deleted."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0012"
+down_revision = "0011"
+
+
+def upgrade() -> None:
+    op.add_column("questions", sa.Column("former_classes", sa.JSON()))
+    hidden = sa.Column("hidden", sa.Boolean(), nullable=False, server_default=sa.false())
+    op.add_column("questions", hidden)
+    op.add_column("questions", sa.Column("deleted_at", sa.DateTime()))
