@@ -3,6 +3,7 @@ import pytest
 from halver.documents import copies, merges, search, sources
 from halver.errors import NotFoundError
 from halver.store import documents
+from halver.store.projects import Project
 from halver.store.sources import Likeness, MergeState
 from tests.support.tables import HEADER, OIL, PUBMED, SCOPUS, add_tables
 
@@ -110,3 +111,14 @@ def test_a_placeholder_for_the_abstract_makes_no_copies(study):
     for position in range(0, 12, 2):
         study.answer(position, "1")
     assert study.labels()[1::2] == ["", "", "", "", "", "1"]
+
+
+def test_shown_columns_part_references_only_where_an_older_halver_stored_them_so(study):
+    add_tables(study, [HEADER, *((year, OIL, "Refiners wait.", year, "") for year in "12")])
+    copies.show_columns(study.workspace, study.project.id, ["year"])
+    assert originals(study) == {1: 0}
+
+    with study.database.write() as session:
+        session.get_one(Project, study.project.id).parting_columns = ["year"]
+    copies.show_columns(study.workspace, study.project.id, [])
+    assert originals(study) == {}

@@ -148,7 +148,7 @@ def _overlap_draw(position: int) -> float:
 
 
 def shared_with_copies(
-    session: Session, question: Question, copies: Mapping[int, int]
+    session: Session, question: Question, copies: Mapping[int, int], among: Sequence[int] = ()
 ) -> dict[int, str]:
     """Every settled row's value. A row without an answer of its own takes that of its copies."""
     query = select(LabelRow.position, LabelRow.state, LabelRow.value).filter_by(
@@ -157,6 +157,8 @@ def shared_with_copies(
     query = query.where(LabelRow.state != LabelState.OPEN).order_by(
         LabelRow.since, LabelRow.position
     )
+    if among:  # whole groups of copies, and only they
+        query = query.where(LabelRow.position.in_(among))
     own = {
         position: value if state is LabelState.SETTLED else None
         for position, state, value in session.execute(query)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func, null, select, update
@@ -10,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import labels
 from halver.errors import ConflictError, UserError
+from halver.formats.references import holds_references
 from halver.formats.table import cell_text
-from halver.projects import projects, questions
+from halver.projects import blinding, projects, questions
 from halver.store import documents, filters
 from halver.store.documents import Document
 from halver.store.projects import Project
@@ -38,9 +39,20 @@ class Regrouping:
         session.execute(this.values(copies_revision=Project.copies_revision + 1))
 
 
-def merged_pairs(session: Session, project: Project) -> dict[int, int]:
+def merged_pairs(session: Session, project: Project, among: Sequence[int] = ()) -> dict[int, int]:
     query = select(Merge.position, Merge.earlier_position).filter_by(project_id=project.id)
+    if among:
+        query = query.where(Merge.position.in_(among))
     return dict(session.execute(query.filter_by(state=MergeState.MERGED)).all())
+
+
+def groups_of(session: Session, project: Project, positions: Collection[int]) -> dict[int, int]:
+    """A few rows and all their copies, each with its original or else itself."""
+    original = func.coalesce(Document.copy_of, Document.position)
+    rows = select(Document.position, original).filter_by(project_id=project.id)
+    heads = {head for _, head in session.execute(rows.where(Document.position.in_(positions)))}
+    found = session.execute(rows.where(Document.copy_of.in_(heads)))
+    return {h: h for h in heads} | {p: h for p, h in found if p < project.document_count}
 
 
 def work_out(
@@ -49,24 +61,41 @@ def work_out(
     shown: Sequence[str] | None = None,
     merged: Mapping[int, int] | None = None,
     removed: Mapping[int, int] | None = None,
+    among: Sequence[int] = (),
 ) -> dict[int, int]:
-    """Each copy with its original, as things are or with other columns, merges or removals."""
-    exact = dict(_exact(session, project, project.shown_columns if shown is None else shown))
-    pairs = merged_pairs(session, project) if merged is None else merged
+    """Each copy with its original, as things are or with other columns, merges or removals.
+
+    `among` limits the work to some whole groups of copies.
+    """
+    beside = list(project.shown_columns if shown is None else shown)
+    beside += project.blinded_columns or []
+    exact = dict(_exact(session, project, beside, project.parting_columns or [], among))
+    pairs = merged_pairs(session, project, among) if merged is None else merged
     joined = [(exact.get(one, one), exact.get(other, other)) for one, other in pairs.items()]
-    heads = _heads(joined, _by_length(session, project, joined))
+    heads = heads_of(joined, _by_length(session, project, joined))
     found = {copy: heads.get(original, original) for copy, original in exact.items()} | heads
     removed = documents.removals(session, project) if removed is None else removed
     return _around_removed(session, project, found, removed) if removed else found
 
 
-def regroup(session: Session, project: Project, after: dict[int, int]) -> Regrouping:
+def of_equal_texts(session: Session, project: Project) -> dict[int, int]:
+    """The copies as they would be if no column and no merge counted."""
+    found = dict(_exact(session, project, [], []))
+    return _around_removed(session, project, found, documents.removals(session, project))
+
+
+def regroup(
+    session: Session, project: Project, after: dict[int, int], among: Sequence[int] = ()
+) -> Regrouping:
     """The changes that turn the present copies into `after`."""
-    before = documents.copies(session, project)
+    if among:
+        before = {p: head for p, head in groups_of(session, project, among).items() if p != head}
+    else:
+        before = documents.copies(session, project)
     lost: set[int] = set()
     for question in questions.of_project(session, project):
-        kept = labels.shared_with_copies(session, question, after)
-        had = labels.shared_with_copies(session, question, before)
+        kept = labels.shared_with_copies(session, question, after, among)
+        had = labels.shared_with_copies(session, question, before, among)
         lost.update(position for position, value in had.items() if kept.get(position) != value)
     changed = sorted(p for p in {*before, *after} if before.get(p) != after.get(p))
     return Regrouping({position: after.get(position) for position in changed}, len(lost))
@@ -91,20 +120,34 @@ def show_columns(
             )
         with workspace.database.write() as session:
             change.apply(session, project)
-            session.get_one(Project, project_id).shown_columns = shown
+            stored = session.get_one(Project, project_id, with_for_update={"key_share": True})
+            blinding.check_visible(stored, shown)
+            stored.shown_columns = shown
     return change.lost_labels
 
 
-def _exact(session: Session, project: Project, shown: Sequence[str]) -> Iterator[Pair]:
+def _exact(
+    session: Session,
+    project: Project,
+    shown: Sequence[str],
+    parting: Sequence[str],
+    among: Sequence[int] = (),
+) -> Iterator[Pair]:
+    """Beside the text, references are compared on `parting`, and other rows on `shown`."""
     repeated = select(Document.fingerprint).filter_by(project_id=project.id)
+    if among:
+        repeated = repeated.where(Document.position.in_(among))
     repeated = repeated.group_by(Document.fingerprint).having(func.count(Document.fingerprint) > 1)
-    query = select(Document.position, Document.fingerprint, Document.cells if shown else null())
+    wanted = Document.cells if shown or parting else null()
+    query = select(Document.position, Document.fingerprint, wanted)
     query = query.where(Document.project_id == project.id, Document.fingerprint.in_(repeated))
+    if among:
+        query = query.where(Document.position.in_(among))
     firsts: dict[bytes | None, int] = {}
     rows = session.execute(query.order_by(Document.position).execution_options(yield_per=500))
     for position, key, cells in rows:
-        if cells is not None and key:
-            beside = json.dumps([cell_text(cells.get(column)) for column in shown])
+        if cells is not None and key and (columns := parting if holds_references(cells) else shown):
+            beside = json.dumps([cell_text(cells.get(column)) for column in columns])
             key = hashlib.blake2b(key + beside.encode(), digest_size=16).digest()
         if (first := firsts.setdefault(key, position)) != position:
             yield position, first
@@ -141,7 +184,7 @@ def _by_length(session: Session, project: Project, pairs: Sequence[Pair]) -> Cal
     return lambda position: (lengths[position], -position)
 
 
-def _heads(pairs: Sequence[Pair], rank: Callable[[int], Pair]) -> dict[int, int]:
+def heads_of(pairs: Sequence[Pair], rank: Callable[[int], Pair]) -> dict[int, int]:
     """Each row that the pairs link to one of higher rank, with the highest."""
     if not pairs:
         return {}

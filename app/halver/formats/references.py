@@ -91,6 +91,12 @@ class Reference:
         return "–".join(dict.fromkeys(filter(None, [self.first_page, self.last_page])))
 
     @property
+    def place(self) -> str:
+        """Where in the journal: `63(2): 100–109`."""
+        number = self.volume + (self.issue and f"({self.issue})")
+        return ": ".join(filter(None, [number, self.pages]))
+
+    @property
     def doi_link(self) -> str:
         return self.doi and f"https://doi.org/{quote(storable(self.doi))}"
 

@@ -21,7 +21,7 @@ from halver.importing.first_pass import FirstPass, first_pass
 from halver.importing.opened import OpenedFile, naming
 from halver.importing.plan import ImportPlan, LabelPlan
 from halver.importing.stored import known_files, text_change
-from halver.projects import projects
+from halver.projects import blinding, projects
 from halver.store import documents
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
@@ -141,6 +141,7 @@ def _add(
             finish(session, skipped)
         return
 
+    blinding.check_visible(project, (c for file in files for c in file.plan.columns.text))
     found = first_pass(database.read, project, files)
     with database.read() as session:
         existing_labels.check(session, project, label_plan, found)

@@ -14,7 +14,7 @@ from halver.formats.labels import yes_or_no
 from halver.formats.vocabulary import EXPORT_ID
 from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import STRATEGIES
-from halver.projects import class_changes, following, hiding
+from halver.projects import blinding, class_changes, following, hiding
 from halver.selection import hint_column
 from halver.store import documents, filters
 from halver.store.answers import Vote
@@ -45,6 +45,9 @@ class QuestionSettings(BaseModel):
         default=None,
         description="A column of another tool's labels or scores, or an empty text for none. "
         "Only leads are told of it.",
+    )
+    blind: bool | None = Field(
+        default=None, description="Hide references' authors and journal, in the whole project."
     )
     guidelines: str | None = Field(default=None, description="Markdown, shown beside the document.")
     classes: list[str] | None = Field(
@@ -143,6 +146,9 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     if settings.hidden not in (None, question.hidden):
         hiding.change(session, question, bool(settings.hidden))
 
+    if settings.blind is not None:
+        _set_blind(session, question.project, settings.blind)
+
     before = question.answers_needed, question.overlap
     question.answers_needed = settings.answers_needed or question.answers_needed
     question.overlap = question.overlap if settings.overlap is None else settings.overlap
@@ -177,6 +183,7 @@ def hint_choices(session: Session, project: Project) -> list[str]:
     """The columns that annotators do not see, as text or beside it."""
     files = session.scalars(select(SourceFile).filter_by(project_id=project.id))
     seen = [*project.shown_columns, *(name for file in files for name in file.text_columns)]
+    seen += project.blinded_columns or []
     return [name for name in project.columns if name.casefold() not in map(str.casefold, seen)]
 
 
@@ -185,6 +192,15 @@ def read_hints_ahead(database: Database, project: Project, column: str | None) -
     if column:
         with database.read() as session:
             values_of(session, project, filters.known_column(column, project.columns))
+
+
+def _set_blind(session: Session, project: Project, blind: bool) -> None:
+    session.refresh(project, with_for_update={"key_share": True})
+    if not blind:
+        blinding.turn_off(project)
+    elif not project.is_blind:
+        files = session.scalars(select(SourceFile).filter_by(project_id=project.id))
+        blinding.turn_on(project, [column for file in files for column in file.text_columns])
 
 
 def _hint_column(session: Session, question: Question, name: str | None) -> str | None:

@@ -30,12 +30,20 @@ class Project(Base):
     columns: Mapped[list[str]] = mapped_column(JSON, default=list)
     shown_columns: Mapped[list[str]] = mapped_column(JSON, default=list)
     """What annotators see beside the text."""
+    blinded_columns: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    """Those that were shown until screening was made blind. None while it is not."""
+    parting_columns: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    """They tell references of one text apart, in a project whose shown columns once did."""
     had_embeddings: Mapped[bool | None]
     """Whether its model ever had them, so that results wait for them. None if not known."""
     problem: Mapped[str | None]
     """Why the features could not be made, while that lasts."""
     created_at: Mapped[datetime] = mapped_column(default=now)
     deleted_at: Mapped[datetime | None]
+
+    @property
+    def is_blind(self) -> bool:
+        return self.blinded_columns is not None
 
     @property
     def cells_version(self) -> str:
@@ -97,6 +105,10 @@ class Question(Base):
     deleted_at: Mapped[datetime | None]
 
     project: Mapped[Project] = relationship(lazy="joined", innerjoin=True)
+
+    @property
+    def blind(self) -> bool:
+        return self.project.is_blind
 
     @property
     def classes(self) -> Classes:

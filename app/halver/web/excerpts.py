@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
+from halver.formats.references import Reference
 from halver.learning.explanation import Pull
 
 _LONGEST_TITLE = 300
@@ -16,6 +17,16 @@ def title_and_body(text: str) -> tuple[str, str]:
     if body and len(title) <= _LONGEST_TITLE and "\n" not in title:
         return title, body
     return "", text
+
+
+def title_and_abstract(text: str, reference: Reference) -> tuple[str, str]:
+    """A reference's title may be long, or be all the text that it has."""
+    first, _, rest = text.partition("\n\n")
+    if not reference.title or (
+        reference.abstract and not rest and len(text) > len(reference.title)
+    ):
+        return "", text
+    return (first, rest) if len(first) <= len(reference.title) else title_and_body(text)
 
 
 def excerpt(text: str, length: int, words: Sequence[str] = ()) -> str:

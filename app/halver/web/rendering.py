@@ -9,9 +9,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from halver import dates
 from halver.annotation import reasons
+from halver.formats.citations.sections import sections_of
 from halver.formats.limits import MAX_FILE_BYTES
 from halver.formats.readers import FORMATS
+from halver.formats.references import holds_references
 from halver.formats.table import cell_text
+from halver.formats.vocabulary import says_no_abstract
 from halver.formats.writers import WRITERS
 from halver.learning.goals import GOALS
 from halver.learning.strategies import STRATEGIES
@@ -58,10 +61,13 @@ _templates.filters |= {
     "with_pulls": excerpts.with_pulls,
     "title_and_body": excerpts.title_and_body,
     "tone": tone,
+    "title_and_abstract": excerpts.title_and_abstract,
+    "sections": sections_of,
     "number": "{:,}".format,
     "counted": written_figures.counted,
     "moment": "{:%Y-%m-%d %H:%M} UTC".format,
 }
+_templates.tests |= {"references": holds_references, "no_abstract": says_no_abstract}
 _templates.tests["crowded"] = lambda classes: len(classes) > _NUMBER_KEYS
 
 

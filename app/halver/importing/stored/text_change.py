@@ -14,7 +14,7 @@ from halver.formats.names import quoted
 from halver.importing import storing, uploads
 from halver.importing.first_pass import fingerprint
 from halver.importing.plan import FilePlan, ImportPlan, TextChange
-from halver.projects import projects, questions
+from halver.projects import blinding, projects, questions
 from halver.store import documents, filters, search_index
 from halver.store.base import now, random_name
 from halver.store.database import Database
@@ -46,6 +46,7 @@ def begin(
                     f.position: _checked(session, project, f, columns, hinting) for f in chosen
                 }
             )
+        blinding.check_visible(project, (c for each in change.columns.values() for c in each))
         upload = uploads.new([file.name for file in chosen], user)
         with workspace.database.write() as session:
             removal.lock_without_audit(session, project)

@@ -66,8 +66,9 @@ def repeats(session: Session, project: Project, corpus: ProjectCorpus) -> Repeat
     cache = _CACHES.setdefault(corpus, _Cache())
     if cache.repeats is None:
         first = corpus.copies
-        if project.shown_columns or copies.merged_pairs(session, project):
-            first = copies.work_out(session, project, shown=[], merged={})
+        parting = project.shown_columns or project.blinded_columns or project.parting_columns
+        if parting or copies.merged_pairs(session, project):
+            first = copies.of_equal_texts(session, project)
         away = [c for c, o in corpus.copies.items() if first.get(c, c) != first.get(o, o)]
         twins = {p: f for p, f in first.items() if p < corpus.size and p not in corpus.copies}
         cache.repeats = Repeats(sorted(away), twins | {f: f for f in twins.values()})

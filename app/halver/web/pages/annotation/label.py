@@ -8,7 +8,7 @@ from halver.annotation import answers, highlights, history, progress, recent, re
 from halver.annotation.history import Entry
 from halver.assignment import other_questions, tasks
 from halver.assignment.tasks import Task
-from halver.documents import lookup
+from halver.documents import citations, lookup
 from halver.errors import ConflictError
 from halver.learning.explanation import Pull
 from halver.projects import readiness
@@ -64,6 +64,7 @@ class _LabelPage:
             }
             if document:
                 context["note"] = history.last_note(session, question, user, document.position)
+                context["citation"] = citations.of(session, project, document)
                 context["shown"] = lookup.shown_cells(session, project, document)
                 context["asked"] = [
                     (other, history.entries(session, other, user, [document], is_lead)[0])
@@ -190,11 +191,13 @@ def text(
 ) -> Response:
     with page.site.database.read() as session:
         document = lookup.at(session, page.question.project, position)
+        citation = citations.of(session, page.question.project, document)
     return render(
         page.request,
         "annotation/parts/document_text.html",
         question=page.question,
         document=document,
+        citation=citation,
         pulls=page.marks(document, shows_why),
         shows_why=shows_why,
     )

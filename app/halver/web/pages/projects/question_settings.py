@@ -17,7 +17,16 @@ from halver.web.stale_forms import Seen, refuse_if_changed
 router = APIRouter(prefix="/questions/{question_id}")
 
 _Text = Annotated[str, Form()]
-_FIELDS = ("prompt", "keywords", "hint_column", "guidelines", "goal", "strategy", "follows")
+_FIELDS = (
+    "prompt",
+    "keywords",
+    "hint_column",
+    "guidelines",
+    "goal",
+    "strategy",
+    "follows",
+    "blind",
+)
 
 
 def _lines(typed: str) -> list[str]:
@@ -53,6 +62,7 @@ def save(
     prompt: _Text = "",
     keywords: _Text = "",
     hint_column: _Text = "",
+    blind: Annotated[bool, Form()] = False,
     guidelines: _Text = "",
     follows: _Text = "",
     goal: Annotated[str | None, Form()] = None,
@@ -66,6 +76,7 @@ def save(
             prompt=prompt,
             keywords=keywords,
             hint_column=hint_column,
+            blind=blind,
             guidelines=guidelines,
             follows=follows,
             goal=goal,
