@@ -180,9 +180,8 @@ class Team:
                 assert shown == wanted
                 own_counts = progress.own_tally(session, question, person).by_value
                 for value, _ in question.classes:
-                    listed = history.latest(session, question, person, 99, None, Kind.LABEL, value)
                     count = list(wanted.values()).count(exported(value))
-                    assert len(listed) == own_counts[value] == count
+                    assert own_counts[value] == count
 
 
 @pytest.mark.parametrize("seed", range(3))

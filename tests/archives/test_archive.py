@@ -10,13 +10,13 @@ from halver.accounts import access, users
 from halver.annotation import decisions
 from halver.archives import archive, tables
 from halver.archives.unarchive import unarchive
-from halver.documents import search
 from halver.errors import ConflictError, ForbiddenError, UserError
 from halver.formats.gathering.gather import gather, named_files
 from halver.formats.options import ReadOptions
 from halver.projects import projects
 from halver.store.base import Base
 from halver.store.projects import Member, Role
+from tests.support import searching
 from tests.support.audits import answer_sample, audited, latest, start, trained  # noqa: F401
 
 
@@ -77,8 +77,7 @@ def assert_comes_back(study, moved):
     assert all(before[name] for name in ("audits", "audit_draws", "targets", "merges", "votes"))
     assert without_ids(packed(moved)) == before
     assert moved.export() == study.export()
-    with moved.database.read() as session:
-        assert [d.position for d in search.find(session, moved.project, "sugar").documents] == [4]
+    assert searching.found(moved, "sugar") == [4]
     moved.answer(4, "1")
     assert moved.labels()[4] == "1"
 

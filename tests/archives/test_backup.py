@@ -2,10 +2,10 @@ import pytest
 
 from halver.accounts import credentials
 from halver.archives import backup, tables, values
-from halver.documents import search
 from halver.errors import ConflictError
 from halver.store.base import Base
 from halver.store.people import CredentialKind
+from tests.support import searching
 from tests.support.study import Study
 
 
@@ -29,7 +29,7 @@ def assert_restored(study, elsewhere):
     restored = Study(elsewhere, study.folder)
     with elsewhere.database.read() as session:
         assert credentials.identify(session, token, CredentialKind.TOKEN).user.name == "Lead"
-        assert len(search.find(session, restored.project, "sugar").documents) == 1
+        assert len(searching.found(restored, "sugar")) == 1
     restored.answer(0, "0", restored.add_user("New"))  # new rows get ids that are free
     assert restored.labels()[0] == "0"
 

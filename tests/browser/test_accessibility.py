@@ -73,7 +73,7 @@ def test_a_long_list_of_classes_is_folded_and_leaves_the_document_in_view(study,
     expect(page.get_by_role("button", name=names[-1], pressed=True)).to_be_visible()
     assert study.labels() == [names[-1], ""]
 
-    visit(page, f"{here}/history")
-    page.get_by_text("Show one class").click()
-    page.get_by_role("link", name=names[0]).click()
-    expect(page.get_by_text("There are none yet.")).to_be_visible()
+    visit(page, f"{here}/documents")
+    page.locator("#row-0 .opens").click()
+    expect(page.get_by_role("button", name="Close")).to_be_visible()
+    check(page)

@@ -20,9 +20,10 @@ def test_skip_undo_and_a_change_in_the_history(study, open_label_page):
     press(page, "n")
     assert given(study) == {first: "1", second: "0"}
 
-    page.get_by_role("link", name="History").click()
-    page.get_by_role("button", name="− No").last.click()
-    expect(page.get_by_role("button", name="No", pressed=True)).to_have_count(2)
+    page.get_by_role("link", name="Documents", exact=True).click()
+    page.locator(f"#row-{first} .opens").click()
+    page.get_by_role("button", name="− No").click()
+    expect(page.locator(f"#said-{first}")).to_have_text("No")
     assert given(study) == {first: "0", second: "0"}
 
 
@@ -91,19 +92,6 @@ def test_on_a_phone_the_buttons_stay_in_view_and_hebrew_runs_right_to_left(open_
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.get_by_role("button", name="Yes").tap()
     expect(page.get_by_role("heading", name="Nothing is left")).to_be_visible()
-
-
-def test_every_failed_answer_in_a_list_is_retried(study, open_label_page):
-    page = open_label_page(stories(3))
-    page.get_by_role("link", name="Search", exact=True).click()
-    page.route("**/answers", lambda route: route.abort())
-    for index in (0, 1):
-        page.get_by_role("button", name="Yes").nth(index).click()
-    expect(page.get_by_role("alert")).to_contain_text("2 answers are not saved")
-    page.unroute("**/answers")
-    page.get_by_role("button", name="Try again").click()
-    expect(page.get_by_role("alert")).to_be_hidden()
-    assert given(study) == {"0": "1", "1": "1"}
 
 
 def test_the_document_stays_while_an_answer_to_another_question_is_unsaved(

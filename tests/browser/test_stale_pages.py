@@ -109,13 +109,13 @@ def test_another_question_is_asked_only_while_it_needs_an_answer(study, web, ope
     assert given(study, "other") == {"0": "1"}
 
 
-def test_the_history_shows_a_decision_and_a_lead_can_change_it_there(study, visit):
+def test_a_documents_page_shows_a_decision_and_a_lead_can_change_it_there(study, visit):
     study.add_texts(stories(3)).answer(0, "0")
     study.answer(0, "0", annotator := study.add_user("Bo", Role.ANNOTATOR))
     study.decide(0, "1")
-    expect(visit("/history", annotator).get_by_text("A lead decided: Yes")).to_be_visible()
+    expect(visit("/documents/0", annotator).get_by_text("A lead decided: Yes")).to_be_visible()
     expect(visit("/label").locator("#count")).to_contain_text("1 Yes, 0 No")
-    page = visit("/history")
+    page = visit("/documents/0")
     expect(page.get_by_role("button", pressed=True)).to_have_text("+ Yes")
     click(page, "− No")
     expect(page.get_by_role("button", pressed=True)).to_have_text("− No")

@@ -85,12 +85,9 @@ def test_notes_stay_in_view_and_outlast_an_undo(study, open_label_page):
     expect_count(page, 1)
     expect(page.locator("#note textarea")).to_have_value("Only typed")
 
-    page.get_by_role("link", name="History").click()
+    page.get_by_role("link", name="Documents", exact=True).click()
+    page.locator("tr", has=page.get_by_text("Note", exact=True)).locator(".opens").click()
     expect(page.get_by_label("Note")).to_have_value("Saved with the answer")
-    expect(page.locator(".excerpt")).to_be_visible()
-    assert page.content().count("no") < 200
-    page.get_by_text("Whole text").click()
-    expect(page.locator(".whole-text .text")).to_be_visible()
 
 
 def test_passing_on_after_an_undone_correction_keeps_the_earlier_answer(study, open_label_page):

@@ -1,10 +1,11 @@
 import pytest
 
-from halver.documents import copies, merges, search, sources
+from halver.documents import copies, merges, sources
 from halver.errors import NotFoundError
 from halver.store import documents
 from halver.store.projects import Project
 from halver.store.sources import Likeness, MergeState
+from tests.support import searching
 from tests.support.tables import HEADER, OIL, PUBMED, SCOPUS, add_tables
 
 ROWS = [("text", "shop"), ("Good food", "a"), ("Good food", "b"), ("Good food", "a")]
@@ -60,7 +61,7 @@ def test_a_merge_shares_the_label_shows_the_fuller_text_and_can_be_undone(study)
     assert (originals(study), study.labels()) == ({0: 2, 3: 1}, ["1", "", "1", "", ""])
     with study.database.read() as session:
         assert sources.counts(session, study.project).merged == 2
-        assert [d.position for d in search.find(session, study.project, "good").documents] == [3]
+        assert searching.found(study, "good") == [3]
 
     assert merges.decide(study.workspace, study.project.id, [2], MergeState.APART) == 1
     assert (originals(study), study.labels()) == ({3: 1}, ["1", "", "", "", ""])

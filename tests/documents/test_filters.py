@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from halver.documents import row_filters, search
+from halver.documents import row_filters
 from halver.errors import UserError
 from halver.store import filters
 from halver.store.columns import comparing, values
@@ -40,21 +40,12 @@ def test_conditions_compare_as_a_person_would(study):
         ]:
             conditions = filters.parsed(written, project.columns)
             assert list(filters.matching(session, project, conditions)) == expected, written
-        assert [d.position for d in search.find(session, project, "oil", [3, 4]).documents] == [4]
 
 
 @pytest.mark.parametrize("written", ["year", "colour=red", "year>=soon", "year<=2024-13"])
 def test_a_filter_that_cannot_work_is_refused(written):
     with pytest.raises(UserError):
         filters.parsed([written], ["year"])
-
-
-def test_a_search_finds_filtered_rows_beyond_its_first_matches(study, monkeypatch):
-    monkeypatch.setattr(search, "MOST_MATCHES", 3)
-    project = study.add_texts([f"oil no{n}" for n in range(30)]).project
-    with study.database.read() as session:
-        found, is_cut_short = search.find(session, project, "oil", [29])
-    assert ([d.position for d in found], is_cut_short) == ([29], False)
 
 
 def test_a_limited_question_asks_only_about_its_rows(study):

@@ -3,11 +3,11 @@ import json
 import pytest
 from sqlalchemy import func, select
 
-from halver.documents import search
 from halver.errors import NotFoundError
 from halver.importing import storing
 from halver.store.documents import Document
 from halver.store.imports import ImportState
+from tests.support import searching
 from tests.support.corpus import stories
 
 
@@ -62,7 +62,7 @@ def test_an_interrupted_import_shows_nothing_and_is_cleared_by_the_next(study, m
     study.add_rows([("text",), ("the second",)])
     with study.database.read() as session:
         assert session.scalar(select(func.count()).select_from(Document)) == 2
-        assert search.find(session, study.project, "no0").documents == []
+        assert searching.found(study, "no0") == []
 
 
 def test_imported_labels_count_as_done_and_train_the_model(study):

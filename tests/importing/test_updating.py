@@ -8,15 +8,17 @@ from datetime import date
 import openpyxl
 import pytest
 
-from halver.documents import copies, search, sources
+from halver.documents import copies, sources
 from halver.formats.options import ReadOptions
 from halver.importing.opened import open_file
 from halver.importing.plan import KnownIds, LabelPlan
 from halver.importing.run import import_files
 from halver.projects import projects, questions
 from halver.results.export import exporting
+from halver.store import documents
 from halver.store.imports import ImportState
 from halver.store.projects import Project, Role
+from tests.support import searching
 from tests.support.corpus import write_csv
 
 ROWS = [
@@ -144,8 +146,8 @@ def test_a_corrected_text_is_shown_and_found_and_keeps_its_answer(study):
     assert "Texts changed: 1." in add(study, corrected(study, {2: {"text": text}})).messages[2]
     assert (column(study, "text")[2], study.labels()) == (text, ["", "", "1"])
     with study.database.read() as session:
-        found = [search.find(session, study.project, w)[0] for w in ("saturdays", "sundays")]
-    assert [[document.text for document in each] for each in found] == [[text], []]
+        found = documents.at_positions(session, study.project, searching.found(study, "saturdays"))
+    assert ([each.text for each in found], searching.found(study, "sundays")) == ([text], [])
 
 
 @sqlite_only

@@ -27,7 +27,7 @@ NEEDS = {
     Who.ANNOTATOR: """
         GET Q/label, POST Q/label, POST Q/undo, POST Q/unskip, GET Q/text/{position},
         POST Q/others/{other_id},
-        GET Q/search, GET Q/history, GET Q/documents/{position}, POST Q/answers,
+        GET Q/documents, GET Q/documents/{position}, POST Q/answers,
         GET Q/documents/{position}/text,
         GET Q/full-texts, POST Q/full-texts, GET Q/awaiting, GET Q/full-texts/{position},
         POST Q/full-texts/{position}, POST Q/full-texts/{position}/remove,
@@ -63,6 +63,7 @@ NEEDS = {
         GET A/merges, POST A/merges, PUT A/merges/{id:path},
         POST A/questions, PATCH AQ, PUT AQ/filter, GET AQ/predictions, POST AQ/predict,
         PATCH AQ/reasons,
+        GET Q/table-export, POST Q/batches, POST Q/batches/{batch}/undo,
         POST AQ/batches, DELETE AQ/batches/{batch},
         GET Q/prisma, GET Q/prisma.svg, POST Q/full-text-stage, GET Q/update, POST Q/update,
         GET AQ/prisma, GET AQ/prisma.svg, POST AQ/full-text-stage, GET AQ/update, PUT AQ/update,

@@ -124,10 +124,10 @@ def test_annotators_filter_only_by_the_columns_that_they_see(study, web):
     add_tables(study, PUBMED)
     copies.show_columns(study.workspace, study.project.id, ["year"])
     ann = study.add_user("Ann", Role.ANNOTATOR)
-    client, url = web.browser(ann), f"/questions/{study.question.id}/search"
-    page = client.get(url, params={"column": "year", "test": "=", "value": "2021"}).text
-    assert ("Rain is good" in page, "Sugar" in page, "doi" in page) == (True, False, False)
-    hidden = {"column": "doi", "test": "~", "value": "oil"}
+    client, url = web.browser(ann), f"/questions/{study.question.id}/documents"
+    page = client.get(url, params={"where": "year=2021"}).text
+    assert ("Rain is good" in page, "Sugar" in page, ">doi<" in page) == (True, False, False)
+    hidden = {"where": "doi~oil"}
     assert client.get(url, params=hidden).status_code == 422
     assert "Sugar" in web.browser().get(url, params=hidden).text
     assert web.api(ann).get("/projects/news/documents?where=doi~oil").status_code == 422

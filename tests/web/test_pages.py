@@ -51,7 +51,13 @@ def test_users_text_stays_text_on_every_page(study, web):
         preview,
         *(
             f"{here}/{page}"
-            for page in ("label", "history", "settings", "documents/0", "search?q=<script>alert")
+            for page in (
+                "label",
+                "documents",
+                "settings",
+                "documents/0",
+                "documents?q=<script>alert",
+            )
         ),
     ]:
         page = client.get(path).raise_for_status().text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import and_, bindparam, case, select
+from sqlalchemy import and_, bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.annotation import decisions
@@ -65,25 +65,10 @@ def last_note(session: Session, question: Question, user: User, position: int) -
     return direct.run(session, _LAST_NOTE, **where).scalar() or ""
 
 
-def latest(
-    session: Session,
-    question: Question,
-    user: User,
-    count: int,
-    before: int | None = None,
-    kind: Kind | None = None,
-    value: str | None = None,
-) -> list[Entry]:
-    """Newest first, from before the answer with the given id."""
-    query, is_undecided = _LATEST, LabelRow.decision_id.is_(None)
-    if before is not None:
-        query = query.where(Vote.answer_id < before)
-    if value is not None:
-        query = query.where(case((is_undecided, Vote.value), else_=LabelRow.value) == value)
-    elif kind is not None:
-        query = query.where(Vote.kind == kind, is_undecided)
+def latest(session: Session, question: Question, user: User, count: int) -> list[Entry]:
+    """Newest first."""
     whose = {"project": question.project_id, "question": question.id, "user": user.id}
-    rows = session.execute(query, whose | {"count": count}).all()
+    rows = session.execute(_LATEST, whose | {"count": count}).all()
     positions = [vote.position for _, vote, decision_id in rows if decision_id]
     decided = decisions.standing(session, question, positions) if positions else {}
     return [Entry(document, vote, decided.get(vote.position)) for document, vote, _ in rows]

@@ -42,7 +42,7 @@ def export(
     from threadpoolctl import threadpool_limits
 
     from halver.results.export import answer_log, exporting
-    from halver.store import filters
+    from halver.results.table import columns
 
     file_format = chosen_format(file_format, output)
     if log and (everything or positives or people or where or question or own_rows or unique):
@@ -50,7 +50,7 @@ def export(
     workspace, found = open_project(project)
     if log:
         return write(answer_log.export(workspace, found, file_format).chunks, output)
-    conditions = filters.parsed(where or [], found.columns)
+    conditions = columns.pinned(workspace, found, where or [])
     scope = exporting.Scope(question, positives, own_rows, unique, people, conditions)
     with threadpool_limits(1):  # a fit's matrices are so small that threads wait for each other
         exported = exporting.export(workspace, found, file_format, everything, scope)

@@ -60,12 +60,13 @@ def limit(
     """Ask a question only about some rows, or without --where about all again."""
     from halver.documents import row_filters
     from halver.projects import questions
-    from halver.store import filters
+    from halver.results.table.columns import pinned
 
     workspace, found = open_project(project)
     with workspace.database.read() as session:
         asked = questions.with_key(session, found, question)
-    count = row_filters.limit(workspace.database, asked, filters.parsed(where or [], found.columns))
+    conditions = pinned(workspace, found, where or [], asked)
+    count = row_filters.limit(workspace.database, asked, conditions)
     print(f"The question covers {count:,} of {found.document_count:,} rows.")
 
 

@@ -1,4 +1,4 @@
-"""Who may filter by what, and limiting a question to some of the rows."""
+"""Limiting a question to some of the rows."""
 
 from collections.abc import Sequence
 
@@ -6,21 +6,13 @@ import numpy as np
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from halver.accounts import access
 from halver.annotation import labels
 from halver.errors import UserError
 from halver.store import filters
 from halver.store.answers import Reservation
 from halver.store.database import Database
 from halver.store.filters import Conditions
-from halver.store.people import User
-from halver.store.projects import Project, Question, Role
-
-
-def columns_for(session: Session, user: User, project: Project) -> list[str]:
-    """A filter on a hidden column would tell an annotator what it holds."""
-    is_lead = access.role_in(session, user, project) is Role.LEAD
-    return project.columns if is_lead else project.shown_columns
+from halver.store.projects import Question
 
 
 def rows_of(session: Session, question: Question, conditions: Conditions) -> Sequence[int] | None:

@@ -1,92 +1,126 @@
-"""Searching a corpus. The query is plain words, never syntax."""
+"""Searching a corpus: its texts, the columns shown beside them, and notes.
+
+The index only says which documents hold a word. The rest is done here, alike for both databases.
+"""
 
 import math
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
+import numpy as np
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver.learning.features.tokens import pieces, tokens
-from halver.store import documents, filters, search_index
+from halver.documents import search_query
+from halver.documents.search_query import SHORTEST_PREFIX, Clause, folded, without_accents
+from halver.learning.arrays import Flags, Rows
+from halver.learning.features.tokens import tokens
+from halver.store import documents, search_index
+from halver.store.columns.column import ColumnValues
+from halver.store.columns.values import values_of
 from halver.store.documents import Document
 from halver.store.pacing import paced
 from halver.store.projects import Project
 from halver.store.search_index import Term
 
-MOST_MATCHES = 1000
+MOST_RANKED = 1000
 
 _LONGEST_TERM = 40
 _MOST_TERMS = 6000  # of the longest kind, this many fill a Postgres tsvector
-_ACCENTS = re.compile("[\u0300-\u036f]")
-
-
-class Matches(NamedTuple):
-    documents: list[Document]
-    """Best first, and one of each group of copies."""
-    is_cut_short: bool
 
 
 def index_terms(text: str) -> list[str]:
-    words = tokens(_without_accents(text))
+    words = tokens(without_accents(text))
     if max(map(len, words), default=0) > _LONGEST_TERM:
         words = [word[:_LONGEST_TERM] for word in words]
     return list(dict.fromkeys(words))[:_MOST_TERMS]
 
 
-def query_words(query: str) -> list[str]:
-    return list(dict.fromkeys(run or word for run, word in pieces(query)))
+def matching(
+    session: Session, project: Project, query: str, notes: Sequence[ColumnValues] = ()
+) -> Flags:
+    """A flag for each row. From three letters on, a word outside a phrase may go on longer."""
+    beside = [(_shown(each), each.codes) for each in _shown_columns(session, project)]
+    beside += [(_Texts(each.texts), each.codes) for each in notes]
+
+    def meeting(clause: Clause) -> Flags:
+        flags = np.zeros(project.document_count, bool)
+        flags[_in_texts(session, project, clause)] = True
+        for texts, codes in beside:
+            if (hits := texts.matching(clause)).any():
+                flags |= hits[codes]
+        return flags != clause.is_excluded
+
+    groups = search_query.parsed(query)
+    found = np.full(project.document_count, bool(groups))
+    for group in groups:
+        found &= np.any([meeting(clause) for clause in group], axis=0)
+    return found
 
 
-def find(
-    session: Session, project: Project, query: str, among: Sequence[int] | None = None
-) -> Matches:
-    """Documents with every word of the query. From three letters on, a word may go on longer.
-
-    `among` is in rising order.
-    """
-    terms = [Term(term, len(term) >= 3) for term in index_terms(query)]
-    if not terms:
-        return Matches([], False)
-    everywhere = paced(_positions(session, project, terms))
-    hits = (p for p in everywhere if among is None or filters.includes(among, p))
-    positions = list(islice(hits, MOST_MATCHES + 1))
-    found = documents.at_positions(session, project, positions[:MOST_MATCHES])
-    words = query_words(_without_accents(query))
-    # A copy stands in where its original lacks the words, or lies outside the filter.
-    groups = {d.copy_of: d for d in reversed(found) if d.copy_of is not None}
-    groups |= {d.position: d for d in found if d.copy_of is None}
-    relevance = {d.position: _relevance(d.text, words) for d in paced(groups.values())}
-    best = sorted(groups.values(), key=lambda d: (-relevance[d.position], d.position))
-    return Matches(best, len(positions) > MOST_MATCHES)
+def ranked(session: Session, project: Project, query: str, rows: Rows) -> Rows:
+    """The first `MOST_RANKED` of these matches best first, and then the others as they are."""
+    words = search_query.wanted_words(without_accents(query))
+    first = rows[:MOST_RANKED]
+    texts = _texts_at(session, project, first.tolist())
+    relevance = np.array([_relevance(texts[row], words) for row in paced(first.tolist())])
+    return np.append(first[np.argsort(-relevance, kind="stable")], rows[MOST_RANKED:])
 
 
-def browse(
-    session: Session, project: Project, query: str, among: Sequence[int] | None, part: slice
-) -> tuple[Matches, int]:
-    """One page of what a query finds, or without one of the rows in order, and the total."""
-    if query.strip():
-        found, is_cut_short = find(session, project, query, among)
-        return Matches(found[part], is_cut_short), len(found)
-    rows = range(project.document_count) if among is None else among
-    return Matches(documents.at_positions(session, project, rows[part]), False), len(rows)
+class _Texts:
+    """Many short texts as one, which a pattern gets through far quicker."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._whole = folded("\0".join([text.replace("\0", " ") for text in texts]))
+        self._ends = np.cumsum([len(text) + 1 for text in self._whole.split("\0")])
+
+    def matching(self, clause: Clause) -> Flags:
+        flags = np.ones(len(self._ends), bool)
+        for pattern in clause.patterns():
+            starts = [match.start() for match in pattern.finditer(self._whole)]
+            holding = np.searchsorted(self._ends, starts, side="right")
+            flags &= np.bincount(holding, minlength=len(flags)) > 0
+        return flags
 
 
-def _positions(session: Session, project: Project, terms: list[Term]) -> Iterator[int]:
-    start, stop, size = 0, project.document_count, MOST_MATCHES + 1
-    while found := search_index.find(session, project.id, terms, start, stop, size):
-        yield from found
-        start, size = found[-1] + 1, size * 4
+def _shown_columns(session: Session, project: Project) -> list[ColumnValues]:
+    return [values_of(session, project, column) for column in project.shown_columns]
+
+
+@lru_cache(maxsize=8)
+def _shown(column: ColumnValues) -> _Texts:
+    return _Texts(column.texts)
+
+
+def _in_texts(session: Session, project: Project, clause: Clause) -> Rows:
+    found = _remembered(project.cache_key, project.corpus_version, clause.text, clause.is_phrase)
+    if not found:
+        words = index_terms(clause.text)
+        terms = [Term(w, len(w) >= SHORTEST_PREFIX and not clause.is_phrase) for w in words]
+        rows = search_index.find(session, project.id, terms, project.document_count)
+        if clause.is_phrase and len(tokens(clause.text)) > 1:
+            kept = []
+            for batch in paced(documents.batches(np.sort(rows).tolist())):
+                texts = _texts_at(session, project, batch)
+                kept += np.array(list(texts))[_Texts([*texts.values()]).matching(clause)].tolist()
+            rows = np.array(kept, np.intp)
+        found.append(rows)
+    return found[0]
+
+
+@lru_cache(maxsize=16)
+def _remembered(*_key: object) -> list[Rows]:
+    """A place for one result, so that turning a page does not search again."""
+    return []
+
+
+def _texts_at(session: Session, project: Project, rows: Sequence[int]) -> Mapping[int, str]:
+    query = select(Document.position, Document.text).filter_by(project_id=project.id)
+    return dict(session.connection().execute(query.where(Document.position.in_(rows))).all())
 
 
 def _relevance(text: str, words: list[str]) -> float:
     """Higher where the words come often for the text's length, and where they come together."""
-    text = _without_accents(text).casefold()
-    hits = sum(math.log1p(text.count(word)) for word in [*words, " ".join(words)])
+    text = without_accents(text).casefold()
+    hits = sum(math.log1p(text.count(word)) for word in [*words, " ".join(words)] if word)
     return hits / math.log(100 + len(text))
-
-
-def _without_accents(text: str) -> str:
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))

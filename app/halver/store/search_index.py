@@ -6,6 +6,8 @@ Halver cuts the words itself, so both give the same results. A term holds no spa
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import text
 from sqlalchemy.orm import Session
 
@@ -33,19 +35,19 @@ def remove(session: Session, project_id: int, start: int, stop: int) -> None:
     session.execute(text(f"DELETE FROM {TABLE} WHERE {_IN_RANGE}"), _range(project_id, start, stop))
 
 
-def find(
-    session: Session, project_id: int, terms: Sequence[Term], start: int, stop: int, limit: int
-) -> list[int]:
-    """The first positions in a range that have every term."""
+def find(session: Session, project_id: int, terms: Sequence[Term], stop: int) -> NDArray[np.intp]:
+    """The positions before `stop` that have every term, in no order."""
     if _is_sqlite(session):
-        condition = f"{TABLE} MATCH :query"
+        condition, joined = f"{TABLE} MATCH :query", "group_concat(rowid - :low, ' ')"
         query = " AND ".join(f'"{word}"' + "*" * is_prefix for word, is_prefix in terms)
     else:
         condition = "terms @@ CAST(:query AS tsquery)"
+        joined = "string_agg(CAST(rowid - :low AS text), ' ')"
         query = " & ".join(f"'{word}'" + ":*" * is_prefix for word, is_prefix in terms)
-    sql = f"SELECT rowid FROM {TABLE} WHERE {condition} AND {_IN_RANGE} ORDER BY rowid LIMIT :limit"
-    values = {"query": query, "limit": limit, **_range(project_id, start, stop)}
-    return [key % _POSITIONS for key in session.scalars(text(sql), values)]
+    # As one text, since a common word has too many rows to make an object of each.
+    sql = text(f"SELECT {joined} FROM {TABLE} WHERE {condition} AND {_IN_RANGE}")
+    found = session.scalar(sql, {"query": query, **_range(project_id, 0, stop)})
+    return np.fromstring(found, np.intp, sep=" ") if found else np.zeros(0, np.intp)
 
 
 def _range(project_id: int, start: int, stop: int) -> dict[str, int]:

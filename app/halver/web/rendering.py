@@ -21,6 +21,7 @@ from halver.learning.strategies import STRATEGIES
 from halver.resources import TEMPLATES
 from halver.results.export.exporting import Export
 from halver.results.report import written_figures
+from halver.results.table.names import ColumnNames
 from halver.store.classes import YES, Classes
 from halver.store.filters import TESTS
 from halver.web import excerpts, markdown, stale_forms
@@ -51,6 +52,7 @@ _templates.globals |= {"goals": GOALS, "strategies": STRATEGIES, "writers": WRIT
 _templates.globals |= {"formats": FORMATS, "max_bytes": MAX_FILE_BYTES, "tests": TESTS}
 _templates.globals["write"] = written_figures
 _templates.globals["exclusion"] = reasons
+_templates.globals["column_names"] = ColumnNames
 _templates.filters |= {
     "markdown": markdown.to_html,
     "cell": cell_text,

@@ -51,6 +51,8 @@ class Scope:
     people: bool = False
     """Add each person's answer, and the rows that have answers but no label yet."""
     conditions: Conditions = ()
+    is_blind: bool = False
+    """Leave out the verdicts on an open audit's sample, as the Documents table does."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,9 @@ def export(
         keys = [chosen.key] if scope.own_rows else list(decided)
         answered = {p for key in keys for p in chain(decided[key], *opinions[key].values())}
         positions = [p for p in positions if p in answered]
-    verdicts = [Verdicts(workspace, question) if everything else None for question in asked]
+    verdicts = [
+        Verdicts(workspace, question, scope.is_blind) if everything else None for question in asked
+    ]
 
     added = [c for key in decided for c in questions.export_columns(key)[: 3 if everything else 1]]
     for name in chain(*opinions.values()):

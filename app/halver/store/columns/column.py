@@ -44,12 +44,17 @@ class ColumnValues:
         return iter((self.cells, self.codes))
 
     @classmethod
-    def of_some(cls, cells: Mapping[int, str], size: int) -> Self:
-        """From the few rows that have a cell, by position."""
-        distinct = {"": 0}
+    def of_some(cls, cells: Mapping[int, str | tuple[str, ...]], size: int) -> Self:
+        """From the rows that have a cell, by position. A tuple stands for a list."""
+        distinct: dict[str | tuple[str, ...], int] = {"": 0}
+        rows = np.fromiter(cells, np.intp, len(cells))
+        given = [distinct.setdefault(cell, len(distinct)) for cell in cells.values()]
         codes = np.zeros(size, np.int32)
-        codes[list(cells)] = [distinct.setdefault(cell, len(distinct)) for cell in cells.values()]
-        return cls(list(distinct), codes)
+        codes[rows[rows < size]] = np.array(given, np.int32)[rows < size]
+        return cls([list(cell) if isinstance(cell, tuple) else cell for cell in distinct], codes)
+
+    def at(self, position: int) -> Any:
+        return self.cells[self.codes[position]]
 
     def with_dates(self, files: Sequence[SourceFile], name: str) -> Self:
         """With each file's dates read in that file's order."""

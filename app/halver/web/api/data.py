@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel, Field
 
 from halver.documents import copies, lookup, merges, row_filters, sources
-from halver.store import filters
+from halver.results.table.columns import pinned
 from halver.store.sources import MergeState
 from halver.web.api.dependencies import LeadProject, LeadQuestion
 from halver.web.site import ThisSite
@@ -95,5 +95,5 @@ def limit_question(
     where: Annotated[list[str], Body(embed=True, examples=[["year>=2020", "source=web"]])],
 ) -> Covered:
     """Ask only about the rows that meet the conditions. An empty list means every row."""
-    conditions = filters.parsed(where, found.project.columns)
+    conditions = pinned(site.workspace, found.project, where, found)
     return Covered(documents=row_filters.limit(site.database, found, conditions))

@@ -6,11 +6,13 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from halver.documents import row_filters, search
 from halver.formats.writers import WRITERS
 from halver.projects import readiness
 from halver.results.export import answer_log, exporting
-from halver.store import filters
+from halver.results.table import columns, listing
+from halver.results.table.columns import TableColumns
+from halver.results.table.listing import DocumentQuery
+from halver.store import documents
 from halver.web.api.dependencies import Caller, LeadProject, MemberProject
 from halver.web.rendering import download
 from halver.web.site import ThisSite
@@ -36,7 +38,16 @@ class ShownDocument(BaseModel):
 class DocumentPage(BaseModel):
     documents: list[ShownDocument]
     next_offset: int | None = Field(description="The `offset` of the next page, if there is one.")
-    is_cut_short: bool = Field(description="A search ranks only its first 1,000 matches.")
+    is_cut_short: bool = Field(
+        description="A search ranks only its first 1,000 matches, and the others follow in upload "
+        "order. `like` and `about` give at most 1,000."
+    )
+    total: int
+
+
+class PageQuery(DocumentQuery):
+    offset: int = Field(0, ge=0, lt=2**31)
+    limit: int = Field(100, ge=1, le=1000)
 
 
 @router.get("")
@@ -47,24 +58,18 @@ def project_state(site: ThisSite, found: MemberProject) -> ProjectState:
 
 @router.get("/documents")
 def list_documents(
-    site: ThisSite,
-    user: Caller,
-    found: MemberProject,
-    where: _Where = None,
-    q: Annotated[str, Query(max_length=500, description="Words to search for.")] = "",
-    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 100,
+    site: ThisSite, user: Caller, found: MemberProject, query: Annotated[PageQuery, Query()]
 ) -> DocumentPage:
     """In upload order, or best first for a search, with the text that an annotator is shown."""
     with site.database.read() as session:
-        conditions = filters.parsed(where or [], row_filters.columns_for(session, user, found))
-        among = filters.matching(session, found, conditions) if conditions else None
-        part = slice(offset, offset + limit)
-        (page, is_cut_short), total = search.browse(session, found, q, among, part)
+        listed = listing.find(TableColumns(site.workspace, session, found, user), query)
+        page = documents.at_positions(session, found, listed.page(query.offset, query.limit))
+    stop = query.offset + query.limit
     return DocumentPage(
         documents=[ShownDocument(id=each.halver_id, text=each.text) for each in page],
-        next_offset=offset + limit if offset + limit < total else None,
-        is_cut_short=is_cut_short,
+        next_offset=stop if stop < len(listed.rows) else None,
+        is_cut_short=listed.is_cut_short,
+        total=len(listed.rows),
     )
 
 
@@ -84,7 +89,7 @@ def export(
     where: _Where = None,
 ) -> Response:
     """The same file as `halver export` writes."""
-    conditions = filters.parsed(where or [], found.columns)
+    conditions = columns.pinned(site.workspace, found, where or [])
     scope = exporting.Scope(question, positives, own_rows, unique, people, conditions)
     return download(exporting.export(site.workspace, found, file_format, everything, scope))
 

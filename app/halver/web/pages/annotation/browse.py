@@ -1,16 +1,19 @@
-"""Search results, the history and single documents. Any of them can be answered in place."""
+"""Single documents, which can be answered in place."""
 
+from itertools import chain
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from halver.annotation import answers, history, reservations, undo
-from halver.documents import lookup, row_filters, search
-from halver.store import filters
-from halver.web.pages.annotation.answer_form import AnswerForm, kind_and_value
-from halver.web.pages.dependencies import PAGE_SIZE, Count, Me, MemberQuestion, RowId
-from halver.web.pages.filter_form import FilterForm
-from halver.web.rendering import render
+from halver.annotation import answers, disputes, history, reservations, undo
+from halver.documents import lookup, search_query
+from halver.formats.table import cell_text
+from halver.importing.text_columns import text_columns_of
+from halver.store.answers import LabelRow
+from halver.store.columns.column import cell_in
+from halver.web.pages.annotation.answer_form import AnswerForm
+from halver.web.pages.dependencies import Me, MemberQuestion, RowId
+from halver.web.rendering import is_htmx, render
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/questions/{question_id}")
@@ -18,73 +21,34 @@ router = APIRouter(prefix="/questions/{question_id}")
 _Query = Annotated[str, Query(max_length=500)]
 
 
-@router.get("/search")
-def search_page(
-    request: Request,
-    site: ThisSite,
-    user: Me,
-    question: MemberQuestion,
-    sent: FilterForm,
-    q: _Query = "",
-    start: Count = 0,
-) -> Response:
-    project = question.project
-    with site.database.read() as session:
-        columns = row_filters.columns_for(session, user, project)
-        conditions = filters.checked(sent, columns)
-        among = row_filters.rows_of(session, question, conditions)
-        part = slice(start, start + PAGE_SIZE)
-        (page, is_cut_short), total = search.browse(session, project, q, among, part)
-        shown = {d.position: lookup.shown_cells(session, project, d) for d in page}
-        entries = history.entries(session, question, user, page, request.state.is_lead)
-    return render(
-        request,
-        "annotation/search.html",
-        question=question,
-        query=q.strip(),
-        words=search.query_words(q),
-        entries=entries,
-        total=total,
-        is_cut_short=is_cut_short,
-        start=start,
-        page_size=PAGE_SIZE,
-        shown=shown,
-        columns=columns,
-        conditions=conditions,
-        asked=[("q", q), *(pair for condition in conditions for pair in condition.items())],
-    )
-
-
-@router.get("/history")
-def history_page(
-    request: Request,
-    site: ThisSite,
-    user: Me,
-    question: MemberQuestion,
-    only: Annotated[str, Query(pattern=r"^\w*$")] = "",
-    before: Count | None = None,
-) -> Response:
-    kind, value = kind_and_value(only) if only else (None, None)
-    with site.database.read() as session:
-        entries = history.latest(session, question, user, PAGE_SIZE + 1, before, kind, value)
-    return render(
-        request,
-        "annotation/history.html",
-        question=question,
-        entries=entries[:PAGE_SIZE],
-        has_more=len(entries) > PAGE_SIZE,
-        only=only,
-    )
-
-
 @router.get("/documents/{position}")
 def document_page(
-    request: Request, site: ThisSite, user: Me, question: MemberQuestion, position: RowId
+    request: Request,
+    site: ThisSite,
+    user: Me,
+    question: MemberQuestion,
+    position: RowId,
+    q: _Query = "",
 ) -> Response:
+    """Beside the table, or as a page of its own."""
+    project, is_lead = question.project, request.state.is_lead
     with site.database.read() as session:
-        document = lookup.at(session, question.project, position)
-        [entry] = history.entries(session, question, user, [document], request.state.is_lead)
-    return render(request, "annotation/document.html", question=question, entry=entry)
+        document = lookup.at(session, project, position)
+        [entry] = history.entries(session, question, user, [document], is_lead)
+        in_text = {*chain(*text_columns_of(session, project))}
+        visible = project.columns if is_lead else project.shown_columns
+        cells = {c: cell_in(document.cells, c) for c in visible if c not in in_text}
+        return render(
+            request,
+            "table/opened.html" if is_htmx(request) else "annotation/document.html",
+            question=question,
+            entry=entry,
+            is_beside=is_htmx(request),
+            words=search_query.wanted_words(q),
+            cells={column: cell for column, cell in cells.items() if cell_text(cell)},
+            opinions=disputes.at(session, question, [position])[0].opinions if is_lead else [],
+            label=session.get(LabelRow, (question.id, position)),
+        )
 
 
 @router.get("/documents/{position}/text")
@@ -94,7 +58,7 @@ def whole_text(
     with site.database.read() as session:
         text = lookup.at(session, question.project, position).text
     return render(
-        request, "annotation/parts/whole_text.html", text=text, words=search.query_words(q)
+        request, "annotation/parts/whole_text.html", text=text, words=search_query.wanted_words(q)
     )
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from halver.documents import copies, merges, row_filters, sources
 from halver.importing import uploads
 from halver.results.export import answer_log, exporting
-from halver.store import filters
+from halver.results.table.columns import pinned
 from halver.web.pages.dependencies import LeadProject, LeadQuestion
 from halver.web.pages.filter_form import FilterForm
 from halver.web.rendering import download, redirect, render
@@ -65,7 +65,9 @@ def limit(
     seen: Seen = "",
 ) -> Response:
     refuse_if_changed(seen, question.row_filter)
-    row_filters.limit(site.database, question, conditions)
+    row_filters.limit(
+        site.database, question, pinned(site.workspace, question.project, conditions, question)
+    )
     return redirect(request, f"/questions/{question.id}/data?saved=filter")
 
 
@@ -82,7 +84,7 @@ def export(
     unique: bool = False,
     people: bool = False,
 ) -> Response:
-    checked = filters.checked(conditions, project.columns)
+    checked = pinned(site.workspace, project, conditions)
     scope = exporting.Scope(question, rows == "positives", own_rows, unique, people, checked)
     everything = everything or rows == "all"
     return download(exporting.export(site.workspace, project, file_format, everything, scope))

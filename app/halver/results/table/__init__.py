@@ -1,0 +1,1 @@
+"""The documents as one table, which can be filtered, searched and sorted."""
