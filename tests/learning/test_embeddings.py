@@ -25,7 +25,7 @@ def offline(monkeypatch):
         asked.append(name)
         raise ConnectionError
 
-    monkeypatch.setattr(huggingface_hub, "list_repo_files", refuse)
+    monkeypatch.setattr(huggingface_hub, "model_info", refuse)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
     return asked
 

@@ -3,6 +3,7 @@
 Commands import heavy libraries inside their functions, so that `--help` answers at once.
 """
 
+import io
 import os
 import sys
 
@@ -12,8 +13,8 @@ from halver.cli import archives, export, import_file, predict, project, serve, s
 from halver.errors import UserError
 
 app = typer.Typer(
-    help="Label a few documents in the browser, and let an SVM label the rest.",
-    no_args_is_help=True,
+    help="Label a few documents in the browser, and let an SVM label the rest. "
+    "Without a command, `serve` is run.",
     add_completion=False,
     pretty_exceptions_enable=False,
 )
@@ -31,8 +32,10 @@ app.add_typer(project.app, name="project")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe may have few characters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        sys.exit(app(standalone_mode=False))
+        sys.exit(app(sys.argv[1:] or ["serve"], standalone_mode=False))
     except UserError as error:
         sys.exit(str(error))
     except typer.TyperException as error:

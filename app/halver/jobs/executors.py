@@ -5,8 +5,9 @@ The system frees a lock the moment its process dies, so no timeout has to be gue
 
 from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowStatus
 from filelock import FileLock
-from sqlalchemy import URL
+from sqlalchemy import URL, text
 
+from halver.errors import UserError
 from halver.settings import private_sqlite_file
 from halver.store import file_locks
 from halver.workspace import Workspace
@@ -14,6 +15,23 @@ from halver.workspace import Workspace
 _VERSION = "1"  # fixed, since DBOS would leave a workflow of another version stranded
 _PRUNED_AT_ONCE = 500
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+_MAY_USE_SCHEMA = text(
+    "SELECT quote_ident(current_user), to_regnamespace('dbos') IS NOT NULL"
+    " OR has_database_privilege(current_database(), 'CREATE')"
+)
+
+
+def check_permissions(workspace: Workspace) -> None:
+    """DBOS keeps its tables in a schema of their own, which it makes at the first start."""
+    if workspace.database.is_sqlite:
+        return
+    with workspace.database.read() as session:
+        role, is_allowed = session.execute(_MAY_USE_SCHEMA).one()
+    if not is_allowed:
+        raise UserError(
+            f"The Postgres role {role} may not create the schema dbos, which background jobs "
+            f"need. Have an administrator run: CREATE SCHEMA dbos AUTHORIZATION {role}"
+        )
 
 
 def launch(workspace: Workspace, executor_id: str) -> None:

@@ -45,6 +45,7 @@ class Worker:
 
     def start(self) -> None:
         """Work in the background for as long as this process lives."""
+        executors.check_permissions(self._workspace)
         self._alive.acquire()
         threading.Thread(target=self._work, daemon=True).start()
 

@@ -49,9 +49,7 @@ def _of_files(files: FeatureFiles, project: Project) -> Readiness:
             False, f"The model works on words and on sentence embeddings ({files.model})."
         )
     if files.refusal_file.exists():
-        return Readiness(
-            False, f"The model works on words alone. {files.refusal_file.read_text()}", True
-        )
+        return Readiness(False, f"The model works on words alone. {files.refusal}", True)
     if files.missing(Stage.DOWNLOAD):
         doing = f"is fetching the language model {files.model}, which is downloaded only once"
     else:

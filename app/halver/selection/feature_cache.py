@@ -105,7 +105,7 @@ class FeatureCache:
                 return False
             if piece.stage in WORD_STAGES or not isinstance(error, UserError):
                 raise
-            files.refusal_file.write_text(str(error))
+            files.refusal_file.write_text(str(error), encoding="utf-8")
             return False
         if piece.stage not in WORD_STAGES:
             files.refusal_file.unlink(missing_ok=True)
@@ -192,7 +192,7 @@ class FeatureCache:
             found = self._build_and_load(files.project, Stage.EMBEDDED, words)
         if files.project.had_embeddings and not found.embedding_model:
             raise ConflictError(
-                f"{files.refusal_file.read_text()} This project's model needs it. To go on with "
+                f"{files.refusal} This project's model needs it. To go on with "
                 "words alone, start Halver with HALVER_EMBEDDINGS=off."
             )
         return found

@@ -96,6 +96,10 @@ class FeatureFiles:
         """Says why the embedding model cannot be had, while that lasts."""
         return self.folder / f"unavailable-{short_hash(self.model)}"
 
+    @property
+    def refusal(self) -> str:
+        return self.refusal_file.read_text(encoding="utf-8")
+
     def pieces(self, stage: Stage) -> list[Piece]:
         return [Piece(stage, start) for start in self._starts(stage)]
 

@@ -3,18 +3,20 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from itertools import count
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from halver import exact_json
 from halver.errors import UserError
 from halver.settings import Settings, private_sqlite_file
 from halver.store.write_turns import WriteTurns
+
+if TYPE_CHECKING:
+    import psycopg
 
 # A machine that vanishes closes no connection, and the system would wait for it for hours.
 _POSTGRES_OPTIONS = {
@@ -25,14 +27,15 @@ _POSTGRES_OPTIONS = {
     "tcp_user_timeout": 40_000,
 }
 
-# Bulk work empties SQLite's log long before it is so full that a person's commit has to.
-_BULK_WRITES_PER_CHECKPOINT = 16
+_OLDEST_SQLITE = (3, 35)  # for RETURNING
+_LOG_BYTES = 4 << 20
 _SQLITE_PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
+    "fullfsync=ON",  # on macOS, a plain fsync leaves the data in the drive's cache
     "foreign_keys=ON",
-    "wal_autocheckpoint=8000",
-    f"journal_size_limit={64 << 20}",
+    "wal_autocheckpoint=0",  # see `_checkpoint`
+    f"journal_size_limit={_LOG_BYTES}",
 )
 
 
@@ -67,11 +70,13 @@ class Database:
         )
         self._writer = self.engine.execution_options(halver_writes=True)
         self._turns = WriteTurns(Path(str(url.database))) if self.is_sqlite else None
-        self._bulk_writes = count(1)
         if self.is_sqlite:
-            private_sqlite_file(Path(str(url.database)))
+            _require_recent_sqlite()
+            self._log = Path(f"{private_sqlite_file(Path(str(url.database))).resolve()}-wal")
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
+        else:
+            event.listen(self.engine, "connect", _require_utf8, insert=True)
 
     @property
     def is_contested(self) -> bool:
@@ -85,7 +90,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction, which is on disk when the block ends. Never nest two."""
-        turn = self._turns.urgent() if self._turns else nullcontext()
+        turn = self._checkpoint(self._turns.urgent()) if self._turns else nullcontext()
         with turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
 
@@ -95,16 +100,8 @@ class Database:
 
         It is sure to be on disk only once a later `write` has ended.
         """
-        if self._turns is None:
-            with self.write() as session:
-                yield session
-            return
-        with self._unsynced(self._turns.bulk()) as session:
+        with self._unsynced(self._turns.bulk()) if self._turns else self.write() as session:
             yield session
-        if next(self._bulk_writes) % _BULK_WRITES_PER_CHECKPOINT == 0:
-            # As SQLite does, pass over a fault here: the next write meets it too.
-            with self.engine.connect() as connection, suppress(sqlite3.Error):
-                _driver(connection).execute("PRAGMA wal_checkpoint(PASSIVE)").close()
 
     @contextmanager
     def write_unsynced(self) -> Iterator[Session]:
@@ -119,12 +116,45 @@ class Database:
         with self._writer.connect() as connection:
             _driver(connection).execute("PRAGMA synchronous=NORMAL")
             try:
-                with turn, Session(connection, expire_on_commit=False) as session, session.begin():
+                session = Session(connection, expire_on_commit=False)
+                with self._checkpoint(turn), session, session.begin():
                     yield session
             except BaseException:
                 connection.invalidate()  # so that no answer is ever written with this setting
                 raise
             _driver(connection).execute("PRAGMA synchronous=FULL")
+
+    @contextmanager
+    def _checkpoint(self, turn: AbstractContextManager[None]) -> Iterator[None]:
+        """Ends the turn by moving SQLite's log into the database, if the log has grown long.
+
+        Before SQLite 3.51.3, a checkpoint that meets a commit can lose later writes (the WAL-reset
+        bug). Its own checkpoints allow that, so this one is made while nobody can write.
+        """
+        with turn:
+            yield
+            # The commit stands whatever goes wrong here, and the next write meets the fault too.
+            with suppress(OSError, sqlite3.Error, SQLAlchemyError):
+                if self._log.stat().st_size > _LOG_BYTES:
+                    with self._writer.begin(), self.engine.connect() as other:
+                        _driver(other).execute("PRAGMA wal_checkpoint(PASSIVE)").close()
+
+
+def _require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise UserError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Halver needs 3.35 or newer. "
+            "“uv run --managed-python halver” fetches a Python that has it."
+        )
+
+
+def _require_utf8(connection: "psycopg.Connection", _record: object) -> None:
+    if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+        connection.close()
+        raise UserError(
+            f"The Postgres database has the encoding {encoding}, which cannot hold every text. "
+            "Make one with: CREATE DATABASE halver ENCODING 'UTF8' TEMPLATE template0"
+        )
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

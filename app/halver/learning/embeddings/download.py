@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import huggingface_hub as hub
+from huggingface_hub import constants
 
 from halver.errors import UserError
 from halver.learning.embeddings import instructions
@@ -97,7 +98,8 @@ def _local_folders(recipe: EmbeddingRecipe) -> list[Path]:
 def _download(recipe: EmbeddingRecipe) -> Path:
     name, revision = recipe.name, recipe.revision
     try:
-        published = hub.list_repo_files(name, revision=revision)
+        about = hub.model_info(name, revision=revision, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT)
+        published = [file.rfilename for file in about.siblings or []]
         networks = [file for file in _candidates(recipe) if file in published]
         for file in [*{"config.json", *instructions.FILES}.intersection(published), *networks[:1]]:
             hub.hf_hub_download(name, file, revision=revision)

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 from halver.learning.arrays import Vectors
@@ -17,6 +16,13 @@ _CHARACTERS_PER_TOKEN = 20  # more than enough, and spares the tokenizer a long 
 
 class Embedder:
     def __init__(self, files: ModelFiles, threads: int = 1) -> None:
+        try:
+            import onnxruntime
+        except (ImportError, OSError) as error:
+            raise ModelUnavailableError(
+                "The library onnxruntime, which runs the embedding model, does not load. "
+                "On Windows it needs the Microsoft Visual C++ Redistributable."
+            ) from error
         self.recipe, self._threads = files.recipe, threads
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a text to each thread keeps more cores busy

@@ -1,5 +1,6 @@
 """Signing in, by password or by a one-time link."""
 
+import os
 import re
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -76,6 +77,10 @@ def before_link(request: Request, link: str) -> Response:
 
 def check_password(request: Request, site: Site, name: str, password: str) -> User | None:
     address = request.client.host if request.client else ""
+    if os.environ.get("FORWARDED_ALLOW_IPS") == "*":
+        # Uvicorn then takes the first address, which the sender wrote. A proxy adds the last.
+        forwarded = ",".join(request.headers.getlist("x-forwarded-for"))
+        address = forwarded.rpartition(",")[2].strip() or address
     return password_checks.check(site.database, name, password, address)
 
 
