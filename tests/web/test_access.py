@@ -48,6 +48,7 @@ NEEDS = {
         GET Q/data, POST Q/columns, POST Q/filter, GET P/export, GET P/answers, GET P/archive,
         GET Q/merges, POST Q/merges, POST Q/merges/{position},
         GET Q/settings, POST Q/settings, POST Q/another,
+        GET Q/themes, POST Q/themes, GET AQ/themes,
         POST Q/classes, GET Q/classes/{value}, POST Q/classes/{value}/rename,
         POST Q/classes/{value}/merge, POST Q/classes/{value}/remove, POST Q/classes/{value}/restore,
         GET AQ/classes, POST AQ/classes, POST AQ/classes/merge, POST AQ/classes/remove,

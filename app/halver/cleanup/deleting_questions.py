@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 from halver.errors import ConflictError, NotFoundError
 from halver.projects import hiding, questions
 from halver.store.answers import Answer, Kind
+from halver.store.audits import Audit
 from halver.store.base import now
 from halver.store.projects import Project, Question
 
@@ -30,6 +31,8 @@ def require_deleted(session: Session, project: Project, key: str) -> Question:
 def delete_question(session: Session, question: Question) -> None:
     question = questions.locked(session, question)
     hiding.stop_asking(session, question)
+    if session.scalar(select(Audit.id).filter_by(question_id=question.id, finished_at=None)):
+        raise ConflictError("Finish or cancel this question's audit first.")
     for other in questions.of_project(session, question.project):
         if question.key in _needs(other):
             raise ConflictError(

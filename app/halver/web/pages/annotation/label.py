@@ -11,7 +11,7 @@ from halver.assignment.tasks import Task
 from halver.documents import citations, lookup
 from halver.errors import ConflictError
 from halver.learning.explanation import Pull
-from halver.projects import readiness
+from halver.projects import class_changes, readiness
 from halver.results import explanations
 from halver.results.audits import sample
 from halver.store.answers import Answer, Kind, LabelState
@@ -77,6 +77,7 @@ class _LabelPage:
                 ]
             if is_page := not is_htmx(self.request):
                 context["height"] = label_layout.text_height(session, question, others)
+                context["has_placeholders"] = class_changes.has_placeholders(session, question)
         if (audit := context["audit"]) and audit[0] < audit[1]:
             shows_why = False  # an audit's answers must not lean on the model
         return render(

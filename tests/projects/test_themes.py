@@ -1,0 +1,59 @@
+from itertools import combinations
+
+import pytest
+
+from halver.learning.corpus import featurize
+from halver.learning.features.themes import find_themes
+from tests.support.web import words
+
+API = "/projects/news/questions/label"
+SUBJECTS = [
+    ["oil", "barrel", "crude", "opec", "refinery", "pipeline"],
+    ["wheat", "harvest", "corn", "farmer", "crop", "barley"],
+    ["goal", "match", "league", "striker", "coach", "referee"],
+]
+UNSPACED = [["石油", "原油", "价格", "管道", "炼厂"], ["足球", "比赛", "教练", "联盟", "裁判"]]
+
+
+def texts_on(subjects, gap=" ", start="The news: "):
+    return [start + gap.join(some) for each in subjects for some in combinations(each, 3)]
+
+
+def test_themes_find_the_subjects_and_store_nothing(study, web):
+    study.add_texts(texts_on(SUBJECTS))
+    api = web.api()
+    found = api.get(f"{API}/themes?count=3").json()
+    assert sorted(sorted(theme["words"]) for theme in found["themes"]) == sorted(
+        map(sorted, SUBJECTS)
+    )
+    assert [theme["size"] for theme in found["themes"]] == [20, 20, 20]
+    for theme in found["themes"]:
+        assert len({int(each["id"]) // 20 for each in theme["examples"]}) == 1
+    study.workspace.selection.release_idle(0)
+    assert api.get(f"{API}/themes?count=3").json() == found
+    assert len(api.get(f"{API}/themes?count=6").json()["themes"]) == 6
+    assert (study.question.class_names, set(study.labels())) == (["Yes", "No"], {""})
+
+
+def test_a_theme_becomes_a_class_with_only_the_ticked_examples(study, web):
+    study.add_texts(texts_on(SUBJECTS)).configure(prompt="What is it about?")
+    browser, url = web.browser(), f"/questions/{study.question.id}/themes"
+    assert "12 themes in 60 documents" in words(browser.get(url))
+    assert "is now a class" in words(browser.post(url, data={"name": "Oil", "example": [0, 1]}))
+    assert "is now a class" in words(browser.post(url, data={"name": "Grain"}))
+    assert "a class already" in words(browser.post(url, data={"name": "oil", "example": [1, 2]}))
+    assert browser.post(url, data={"name": "Sport", "example": [60]}).status_code == 404
+    assert study.question.class_names == ["Oil", "Grain", "Other"]
+    assert study.labels() == ["Oil"] * 3 + [""] * 57
+
+
+def test_text_without_spaces_gets_whole_words():
+    corpus = featurize(texts := texts_on(UNSPACED, "的", ""))
+    found = find_themes(corpus.features, texts, corpus.featurizer.language, 2)
+    assert sorted(sorted(each.words[:5]) for each in found) == sorted(map(sorted, UNSPACED))
+
+
+@pytest.mark.parametrize("texts", [["one"], ["same", "same", "Same!"], ["1", "2", "?", "🙂"]])
+def test_a_tiny_corpus_gets_a_page(study, web, texts):
+    study.add_texts(texts)
+    assert "theme" in words(web.browser().get(f"/questions/{study.question.id}/themes"))
