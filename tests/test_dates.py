@@ -36,8 +36,10 @@ def test_a_date_is_read_however_it_is_spelled(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "5", "2024", "2024.5", "1.2.10", "10-20", "may", "may 5", "14:15", "31/02/2024"]
-    + ["2024-13-01", "room 12 market 2024", "I may pay 5 in 2024", "0301/25/2024", "1/2/3"],
+    [
+        *("", "5", "2024", "2024.5", "1.2.10", "10-20", "may", "may 5", "14:15", "31/02/2024"),
+        *("2024-13-01", "room 12 market 2024", "I may pay 5 in 2024", "0301/25/2024", "1/2/3"),
+    ],
 )
 def test_other_cells_are_no_dates(text):
     assert dates.readings(text) == dates.NO_DATE

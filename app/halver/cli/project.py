@@ -1,6 +1,6 @@
 """`halver project`: a project's files, columns, merges and filters."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,6 +10,10 @@ from halver.errors import UserError
 app = typer.Typer(help="Look after a project's data.", no_args_is_help=True)
 
 _Ids = Annotated[list[str] | None, typer.Argument(help="Ids from `halver project merges`.")]
+_RowIds = Annotated[list[str] | None, typer.Argument(help="The rows' ids.")]
+_Files = Annotated[
+    list[int] | None, typer.Option(help="A file's number from `halver project sources`.")
+]
 
 
 @app.command("sources")
@@ -19,9 +23,11 @@ def source_files(project: ProjectName) -> None:
 
     workspace, found = open_project(project)
     with workspace.database.read() as session:
-        print("file", "rows", "copies and merges", "without text", sep="\t")
+        print("file", "rows", "copies and merges", "without text", "removed", "number", sep="\t")
         for file in sources.by_file(session, found):
-            print(file.name, file.rows, file.repeats, file.blanks, sep="\t")
+            print(
+                file.name, file.rows, file.repeats, file.blanks, file.removed, file.number, sep="\t"
+            )
 
 
 @app.command()
@@ -49,6 +55,68 @@ def columns(
         shown = session.get_one(Project, found.id).shown_columns
     for column in found.columns:
         print(column, *["shown"] * (column in shown), sep="\t")
+
+
+@app.command()
+def remove(project: ProjectName, ids: _RowIds = None, file: _Files = None) -> None:
+    """Take rows or whole files out of the project. Their answers and ids stay."""
+    from halver.documents import removal
+
+    workspace, found = open_project(project)
+    rows = removal.named(workspace.database, found, ids or [], file or [])
+    print(f"Rows removed: {removal.remove(workspace, found.id, rows):,}.")
+
+
+@app.command()
+def restore(project: ProjectName, ids: _RowIds = None, file: _Files = None) -> None:
+    """Bring removed rows back."""
+    from halver.documents import removal
+
+    workspace, found = open_project(project)
+    rows = removal.named(workspace.database, found, ids or [], file or [])
+    print(f"Rows brought back: {removal.restore(workspace, found.id, rows):,}.")
+
+
+@app.command()
+def text(
+    project: ProjectName,
+    columns: Annotated[list[str], typer.Argument(metavar="COLUMN...")],
+    file: _Files = None,
+) -> None:
+    """Make the texts of other columns, in every file or in some. Answers stay."""
+    from halver.importing import run
+    from halver.importing.stored import text_change
+
+    workspace, found = open_project(project)
+    upload = text_change.begin(workspace, found.id, None, columns, file or [])
+    ended = run.run(workspace, upload.id)
+    if ended.state == "failed":
+        raise UserError(ended.messages[0])
+    print(*ended.messages, sep="\n")
+
+
+@app.command()
+def dates(
+    project: ProjectName,
+    column: Annotated[str, typer.Option(help="The column that --order is for.")] = "",
+    order: Annotated[Literal["day-first", "month-first"] | None, typer.Option()] = None,
+    file: _Files = None,
+) -> None:
+    """List the dates that could be day-first or month-first, or say which they are."""
+    from halver.dates import DateOrder
+    from halver.documents import date_orders
+
+    workspace, found = open_project(project)
+    if bool(column) != bool(order):
+        raise UserError("Give --column and --order together.")
+    if order:
+        listed = date_orders.answer(workspace, found.id, column, DateOrder(order), file or [])
+    else:
+        with workspace.database.read() as session:
+            listed = date_orders.listed(session, found)
+    print("number", "file", "column", "example", "order", sep="\t")
+    for each in listed:
+        print(each.file, each.file_name, each.column, each.example, each.order or "?", sep="\t")
 
 
 @app.command()

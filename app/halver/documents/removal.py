@@ -6,15 +6,31 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from halver.annotation import labels
-from halver.documents import copies
+from halver.documents import copies, lookup, sources
 from halver.errors import ConflictError, NotFoundError, UserError
+from halver.formats.names import quoted
 from halver.projects import projects
 from halver.store import documents
 from halver.store.answers import Reservation
 from halver.store.audits import Audit
+from halver.store.database import Database
 from halver.store.documents import RemovedRow
 from halver.store.projects import Project, Question
 from halver.workspace import Workspace
+
+
+def named(
+    database: Database, project: Project, ids: Collection[str], file_numbers: Collection[int]
+) -> set[int]:
+    """The positions of the rows with these ids, and of all rows of these files."""
+    if not (ids or file_numbers):
+        raise UserError("Choose a file or some rows first.")
+    with database.read() as session:
+        found = lookup.positions_of(session, project, ids)
+        files = [sources.numbered(session, project, number) for number in file_numbers]
+    if unknown := set(ids) - found.keys():
+        raise NotFoundError(f"There is no document with the id {quoted(min(unknown))}.")
+    return set(found.values()).union(*(file.rows for file in files))
 
 
 def remove(workspace: Workspace, project_id: int, positions: Iterable[int]) -> int:

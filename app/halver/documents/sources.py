@@ -12,7 +12,7 @@ from halver.store.documents import RemovedRow
 from halver.store.projects import Project
 from halver.store.sources import Merge, MergeState, SourceFile
 
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,14 @@ class FileCounts:
     text_columns: list[str]
 
 
+@dataclass(frozen=True)
+class SameText:
+    text_columns: list[str]
+    files: dict[int, str]
+    """Their names, by number."""
+    columns: list[str]
+
+
 def files(session: Session, project: Project) -> list[SourceFile]:
     query = select(SourceFile).filter_by(project_id=project.id).order_by(SourceFile.position)
     return list(session.scalars(query.where(SourceFile.position < project.document_count)))
@@ -61,6 +69,20 @@ def columns_of(session: Session, project: Project, file: SourceFile) -> list[str
     """Every row has a cell for each of its file's columns, and an update may have added more."""
     rows = documents.uploaded(session, project, file.rows[:_SAMPLE_ROWS])
     return list(dict.fromkeys(column for _, _, cells in rows for column in cells))
+
+
+def by_text(session: Session, project: Project) -> list[SameText]:
+    """The files that remain, grouped by their text columns."""
+    groups: dict[tuple[str, ...], SameText] = {}
+    remaining = remaining_files(session, project)
+    for number, file in enumerate(files(session, project), 1):
+        if file in remaining:
+            group = groups.setdefault(tuple(file.text_columns), SameText(file.text_columns, {}, []))
+            group.files[number] = file.name
+            own = [*file.text_columns, *columns_of(session, project, file)]
+            label = file.plan["columns"].get("label") if file.plan else None
+            group.columns.extend(c for c in dict.fromkeys(own) if c not in {*group.columns, label})
+    return list(groups.values())
 
 
 def by_file(session: Session, project: Project) -> list[FileCounts]:

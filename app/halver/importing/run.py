@@ -185,7 +185,7 @@ def _summary(files: Sequence[OpenedFile], found: FirstPass, copies: int, offers:
         lines += file.table.notes
 
     for number, kind, outcome in [
-        (copies, "Copies of an earlier row", "They share its label, and keep their rows."),
+        (copies, "Duplicates of an earlier row", "They share its label, and keep their rows."),
         (offers, "References that seem to repeat another", "Merge them on the Data page."),
         (found.blanks, "Rows without text", "They are kept, but nobody is asked about them."),
         (found.lost_ids, "Missing, repeated or unusable ids", "Those rows got an id from Halver."),

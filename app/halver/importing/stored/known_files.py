@@ -60,16 +60,15 @@ def warning(workspace: Workspace, path: Path, project: Project, plan: FilePlan) 
     """For the preview, where a file would add no new document."""
     file = OpenedFile(path, plan, open_table(path, plan.name, plan.options))
     with workspace.database.read() as session:
-        present, removed = _same_files(session, project, file)
-        if removed:
-            return (
-                "You removed this file. Added as it is, it comes back with its answers. "
-                "With other columns, its rows are added as new."
-            )
-        if present:
+        if _same_files(session, project, file)[0]:
             return (
                 "The project has this file already, so it would add nothing. "
                 "Its text columns and its removed rows can be changed on the Data page."
+            )
+        if any(each.content_hash == file.content_hash for each in sources.files(session, project)):
+            return (
+                "This file was removed. Read with the same columns as then, it comes back with "
+                "its answers. Otherwise its rows are added as new."
             )
         remains = documents.remaining(session, project)
         query = select(Document.position, Document.fingerprint).filter_by(project_id=project.id)

@@ -122,15 +122,11 @@ def _checked(
 ) -> list[str]:
     """The columns as the file spells them, a title first."""
     own = sources.columns_of(session, project, file)
+    spellings = {name.casefold(): name for name in own}
     known = [filters.known_column(name, project.columns) for name in wanted]
-    columns = [
-        name
-        for column in known
-        for name in ([column] if column in own else own)
-        if name.casefold() == column.casefold()
-    ]
+    columns = [name if name in own else spellings.get(name.casefold(), name) for name in known]
     columns = sorted(dict.fromkeys(columns), key=lambda name: not is_title(name))
-    if not known:
+    if not columns:
         raise UserError("Choose at least one column as the text.")
     if hidden := {*known, *columns} & {*hinting, _with_text(file, []).columns.label}:
         raise UserError(
@@ -139,8 +135,8 @@ def _checked(
     rows = (
         r for b in documents.batches(file.rows) for r in documents.uploaded(session, project, b)
     )
-    if not columns or not any(shown_text(cells, columns) for _, _, cells in rows):
+    if not any(shown_text(cells, columns) for _, _, cells in rows):
         raise UserError(
-            f"No row of {quoted(file.name)} has any text in {' or '.join(map(quoted, known))}."
+            f"No row of {quoted(file.name)} has any text in {' or '.join(map(quoted, columns))}."
         )
     return columns

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.documents import copies, merges, row_filters, sources
+from halver.errors import UserError
 from halver.importing import uploads
 from halver.results.export import answer_log, exporting
 from halver.results.table.columns import pinned
@@ -20,22 +21,27 @@ _Format = Annotated[str, Query(alias="format")]
 
 
 @router.get("/questions/{question_id}/data")
-def data(request: Request, site: ThisSite, question: LeadQuestion, saved: str = "") -> Response:
-    project = question.project
-    export_defaults = exporting.defaults(site.workspace, project)
+def data(
+    request: Request, site: ThisSite, question: LeadQuestion, saved: str = "", rows: int = 0
+) -> Response:
+    project, covered, problem = question.project, 0, ""
     with site.database.read() as session:
-        covered = row_filters.rows_of(session, question, [])
+        try:
+            covered = len(filters.matching(session, project, question.row_filter))
+        except UserError as error:  # such as dates in doubt, which are settled on this page
+            problem = str(error)
         return render(
             request,
             "documents/data.html",
             question=question,
             imports=uploads.of_project(session, project),
             files=sources.by_file(session, project),
+            same_texts=sources.by_text(session, project),
             merges=merges.by_state(session, project),
-            covered=project.document_count if covered is None else len(covered),
-            export=export_defaults,
-            log_writers=answer_log.FORMATS,
+            covered=covered,
+            limit_problem=problem,
             saved=saved,
+            changed_rows=rows,
         )
 
 
