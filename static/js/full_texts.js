@@ -27,3 +27,11 @@ document.addEventListener("htmx:confirm", (event) => {
 document.addEventListener("htmx:afterRequest", ({ target }) => {
   if (target.matches("[data-largest-pdf], [data-drop-pdfs]")) target.reset();
 });
+
+// The keys do nothing while a file field has the focus, and scroll only what has it.
+for (const name of ["cancel", "change", "htmx:afterSwap"]) {
+  document.addEventListener(name, ({ target }) => {
+    const wasUsed = name !== "htmx:afterSwap" || document.activeElement === document.body;
+    if (wasUsed && target.closest("#full-text")) document.getElementById("document")?.focus({ preventScroll: true });
+  });
+}

@@ -29,7 +29,7 @@ def add(session: Session, asked: Question) -> Question:
     screening = questions.locked(session, asked)
     if present := of(session, screening):
         return present
-    taken = {question.key for question in questions.of_project(session, screening.project)}
+    taken = {q.key for q in questions.of_project(session, screening.project, with_deleted=True)}
     keys = ("full_text" if n == 1 else f"full_text_{n}" for n in count(1))
     settings = QuestionSettings(
         prompt="Does the full text meet the criteria?",

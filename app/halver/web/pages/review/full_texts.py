@@ -21,7 +21,7 @@ _LIMITS = {"largest_pdf": attachments.LARGEST_PDF, "most_pdfs": reports.MOST_PDF
 
 
 class _ReportPage:
-    """One record, as a row of the list or else as the reader on the labelling screen."""
+    """One record, as a row of the list, or with its PDF to read."""
 
     def __init__(
         self,
@@ -53,6 +53,8 @@ class _ReportPage:
             except UserError as error:
                 shown["fault"] = str(error)
         template = f"review/parts/{'report_row' if self._as_row else 'reader'}.html"
+        if not is_htmx(self.request):
+            template = "review/full_text.html"
         return render(self.request, template, question=self.question, **shown, **_LIMITS)
 
 
