@@ -9,6 +9,7 @@ from halver.errors import UserError
 from halver.importing import uploads
 from halver.results.export import answer_log, exporting
 from halver.results.table.columns import pinned
+from halver.store import filters
 from halver.web.pages.dependencies import LeadProject, LeadQuestion
 from halver.web.pages.filter_form import FilterForm
 from halver.web.rendering import download, redirect, render
