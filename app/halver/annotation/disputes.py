@@ -3,13 +3,14 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from sqlalchemy import select, tuple_
+from sqlalchemy import func, select, tuple_
 from sqlalchemy.orm import Session
 
-from halver.annotation import decisions, labels
+from halver.annotation import decisions, labels, reasons
 from halver.annotation.decisions import Decision
 from halver.store import documents
 from halver.store.answers import OPINIONS, Answer, Kind, LabelRow, LabelState, Vote
+from halver.store.classes import NO
 from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Question
@@ -20,6 +21,8 @@ class Dispute(NamedTuple):
     opinions: list[tuple[str, Answer]]
     """Each person's name, with their standing answer."""
     decision: Decision | None
+    reason: str | None
+    """The final one, if it is excluded."""
 
 
 def open_ones(session: Session, question: Question, after: int | None, count: int) -> list[Dispute]:
@@ -29,6 +32,17 @@ def open_ones(session: Session, question: Question, after: int | None, count: in
         query = query.where(tuple_(LabelRow.since, LabelRow.position) > (last.since, last.position))
     query = query.where(labels.IS_COUNTED).order_by(LabelRow.since, LabelRow.position).limit(count)
     return at(session, question, list(session.scalars(query)))
+
+
+def with_different_reasons(session: Session, question: Question) -> list[int]:
+    """Excluded documents for which people gave different reasons, and no lead has chosen."""
+    query = select(LabelRow.position).filter_by(
+        question_id=question.id, state=LabelState.SETTLED, value=NO, decision_id=None
+    )
+    its_vote = (Vote.question_id == LabelRow.question_id) & (Vote.position == LabelRow.position)
+    query = query.join(Vote, its_vote).join(Vote.answer).where(labels.counted(session, question))
+    query = query.group_by(LabelRow.position).having(func.count(Answer.reason.distinct()) > 1)
+    return list(session.scalars(query.order_by(LabelRow.position)))
 
 
 def decided_ones(session: Session, question: Question, offset: int, count: int) -> list[Dispute]:
@@ -49,7 +63,8 @@ def at(session: Session, question: Question, positions: list[int]) -> list[Dispu
     for position, answer in {each.position: each for each in session.scalars(imported)}.items():
         opinions[position].append(("The uploaded file", answer))
     decided = decisions.standing(session, question, positions)
+    final = reasons.of_labels(session, question, positions)
     return [
-        Dispute(document, opinions[document.position], decided.get(document.position))
-        for document in documents.at_positions(session, question.project, positions)
+        Dispute(each, opinions[each.position], decided.get(each.position), final.get(each.position))
+        for each in documents.at_positions(session, question.project, positions)
     ]

@@ -31,6 +31,11 @@ def cleaned(typed: Sequence[str]) -> list[str]:
     return words
 
 
+def from_text(typed: str) -> list[str]:
+    """People write one to a line, or put commas between them. That of 1,2-diol stays."""
+    return cleaned(regex.split(r"[\n;，、；،]|(?<!\d),|,(?!\d)", typed))
+
+
 def in_text(question: Question, text: str) -> list[Pull]:
     """In order. Where two start together the longer counts, so "not randomised" can be against."""
     if not question.classes.are_two:

@@ -17,6 +17,10 @@ KEYS = "1234567890abcdefhijk"
 MOST_REASONS = len(KEYS)
 
 
+class MissingReasonError(UserError):
+    """A page shows it beside the reasons, since trying again would not help."""
+
+
 def cleaned(typed: Sequence[str]) -> list[str]:
     """A list of reasons, as a question stores it."""
     names = [" ".join(typed_text.free_text(name, "A reason", 100).split()) for name in typed]
@@ -42,7 +46,7 @@ def checked(question: Question, value: str | None, written: str | None) -> str |
     listed = ", ".join(f"“{name}”" for name in known)
     if not written:
         if value == NO and is_required(question):
-            raise UserError(f"Excluding needs a reason here: one of {listed}.")
+            raise MissingReasonError(f"Excluding needs a reason here: one of {listed}.")
         return None
     if not known:
         raise UserError("This question has no reasons. A lead can add them in Settings.")

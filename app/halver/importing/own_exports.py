@@ -40,10 +40,12 @@ def stored_names(session: Session, project: Project, columns: Sequence[str]) -> 
         return {column: column for column in columns}
     keys = [question.key for question in questions.of_project(session, project)]
     verdicts = {name for key in keys for name in questions.export_columns(key)}
+    verdicts |= {key + ending for key in keys for ending in ("_final", "_reason", "_note")}
     by_person = tuple(f"{key}_by_" for key in keys)
 
     def may_be_added(name: str) -> bool:
-        return name in {EXPORT_ID, EXPORT_DUPLICATE_OF, *verdicts} or name.startswith(by_person)
+        is_result = name.rstrip("_") in verdicts or name.startswith(by_person)
+        return is_result or name in {EXPORT_ID, EXPORT_DUPLICATE_OF, *verdicts}
 
     names = {}
     for column in columns:

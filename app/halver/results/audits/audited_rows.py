@@ -21,7 +21,9 @@ def export(workspace: Workspace, question: Question, number: int, file_format: s
     with workspace.database.read() as session:
         audit = sample.finished(session, question, number)
         evidence = Evidence.of_finished(session, audit)
-        decided = labels.as_exported(session, question, documents.copies(session, project))
+        copies = documents.copies(session, project)
+        decided = labels.as_exported(session, question, copies)
+        remarks = exporting.remarks_on(session, [question], copies)
         drawn = {
             draw.position: (exported(draw.value) if draw.value else None, written(weight))
             for draw, weight in zip(
@@ -42,8 +44,9 @@ def export(workspace: Workspace, question: Question, number: int, file_format: s
         return [decided.get(position, ""), *verdict, chances.get(position), *answer]
 
     added = [question.key + ending for ending in _ADDED]
+    last = {name: cells.get for name, cells in remarks.items()}
     table = exporting.documents_table(
-        workspace, question, range(audit.document_count), added, results
+        workspace, question, range(audit.document_count), added, results, last
     )
     name = f"{project.name}-{question.key}-audit-{number}"
     return exporting.written(name, file_format, table)

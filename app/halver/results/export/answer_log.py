@@ -21,7 +21,7 @@ FORMATS = {ending: writer for ending, writer in WRITERS.items() if not writer.fo
 
 _COLUMNS = [
     *["answer", EXPORT_ID, "question", "person", "kind", "label"],
-    *["origin", "replaces", "note", "seconds", "time", "role", "batch"],
+    *["origin", "replaces", "note", "seconds", "time", "role", "batch", "reason"],
 ]
 
 
@@ -58,6 +58,7 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                     answer.created_at.isoformat(timespec="seconds"),
                     answer.role and answer.role.value,
                     answer.batch,
+                    answer.reason,
                     *[counted and classes.exported(counted)] * has_former,
                 ]
 

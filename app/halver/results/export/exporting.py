@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver.annotation import labels
+from halver.annotation import labels, notes, reasons
 from halver.documents import row_filters, sources
 from halver.errors import UserError
 from halver.formats.names import unused_name
@@ -96,6 +97,7 @@ def export(
             raise UserError("Only a question with two classes has positives.")
         decided = {q.key: labels.as_exported(session, q, copies) for q in asked}
         opinions = {q.key: _opinions(session, q) if scope.people else {} for q in asked}
+        remarks = remarks_on(session, asked, copies)
         own = row_filters.rows_of(session, chosen, scope.conditions) if scope.own_rows else None
         positions = filters.matching(session, project, scope.conditions) if own is None else own
 
@@ -105,6 +107,9 @@ def export(
         positions = [p for p in positions if kept.get(p, p) == p]
         for given in by_person:  # an answer on a duplicate must not vanish with its row
             given |= {kept[p]: given[p] for p in given if p in kept and kept[p] not in given}
+        for noted in (cells for name, cells in remarks.items() if name.endswith("_note")):
+            for position in [p for p in noted if kept.get(p, p) != p]:
+                notes.add(noted, kept[position], noted[position])
     if scope.positives:
         positions = [p for p in positions if decided[chosen.key].get(p) == YES]
     elif not everything:
@@ -125,9 +130,30 @@ def export(
             row += [values.get(position, ""), *(model[position] if model else ())]
         return row + [given.get(position, "") for given in by_person]
 
+    def final(key: str, model: Verdicts, position: int) -> Cell:
+        return decided[key].get(position) or model[position].label
+
+    last: dict[str, Callable[[int], Cell]] = {
+        f"{key}_final": partial(final, key, model)
+        for key, model in zip(decided, verdicts, strict=True)
+        if model
+    }
+    last |= {name: cells.get for name, cells in remarks.items()}
     kind = "all" if everything else "positives" if scope.positives else "labelled"
-    table = documents_table(workspace, chosen, positions, added, results, not scope.unique)
+    table = documents_table(workspace, chosen, positions, added, results, last, not scope.unique)
     return written(f"{project.name}-{kind}", file_format, table)
+
+
+def remarks_on(
+    session: Session, asked: Sequence[Question], copies: Mapping[int, int]
+) -> dict[str, dict[int, str]]:
+    """A column of final reasons and one of notes, for each question that has any."""
+    found = {}
+    for question in asked:
+        final = reasons.final(session, question, copies)
+        found[f"{question.key}_reason"] = {p: reason for p, reason in final.items() if reason}
+        found[f"{question.key}_note"] = notes.standing(session, question)
+    return {name: cells for name, cells in found.items() if cells}
 
 
 def documents_table(
@@ -136,9 +162,10 @@ def documents_table(
     positions: Iterable[int],
     added: Sequence[str],
     results: Callable[[int], list[Cell]],
+    last: Mapping[str, Callable[[int], Cell]],
     mark_duplicates: bool = True,
 ) -> ExportTable:
-    """Each row as it was uploaded, then its id, its results and the id of the row it repeats."""
+    """Each row as it was uploaded, then its id, results, the id that it repeats, and `last`."""
     project = question.project
     with workspace.database.read() as session:
         copies = documents.copies(session, project) if mark_duplicates else {}
@@ -154,13 +181,12 @@ def documents_table(
                 if position in formats:
                     cells.update(with_formats(cells, formats[position]))
                 mark = [ids[copies[position]] if position in copies else ""] if copies else []
-                yield [*map(cells.get, project.columns), halver_id, *results(position), *mark]
+                ending = [*mark, *(cell_at(position) or "" for cell_at in last.values())]
+                yield [*map(cells.get, project.columns), halver_id, *results(position), *ending]
 
-    names = [
-        EXPORT_ID,
-        *added,
-        *([unused_name(EXPORT_DUPLICATE_OF, added, suffix="_")] if copies else []),
-    ]
+    names = [EXPORT_ID, *added]
+    for name in [*([EXPORT_DUPLICATE_OF] if copies else []), *last]:
+        names.append(unused_name(name, names, suffix="_"))  # a question may have it as its key
     table = beside(project.columns, names, rows(), list(text_columns))
     return replace(table, decision_column=question.key if question.classes.are_two else None)
 

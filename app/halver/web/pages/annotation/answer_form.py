@@ -57,7 +57,10 @@ class _AnswerForm(BaseModel):
         ):
             raise StaleAnswerError("Someone else has just taken this one, so it needs no answer.")
         given = answers.Given(self.position, kind, value, self.seen, self.note, self.reason)
-        answers.store(session, question, user, given, revision)
+        try:
+            answers.store(session, question, user, given, revision)
+        except reasons.MissingReasonError as error:
+            raise StaleAnswerError(str(error)) from error
 
 
 AnswerForm = Annotated[_AnswerForm, Form()]
