@@ -131,4 +131,4 @@ def test_one_call_adds_the_usual_stage_once(study, web):
     assert (made["follows"], made["answers_needed"]) == ("label", 2)
     assert made["guidelines"] == "Adults only" and "Wrong population" in made["reasons"]
     refused = api.patch(SCREENING, json={"classes": ["Yes", "No", "Maybe"]})
-    assert "must keep a yes and a no" in refused.text
+    assert "keeps its yes and no" in refused.text

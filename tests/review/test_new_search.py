@@ -1,4 +1,7 @@
-from tests.support.corpus import is_oil, stories
+import pytest
+
+from halver.importing import run
+from tests.support.corpus import is_oil, stories, write_csv
 from tests.support.reviews import label_until_advised, set_targets, status
 from tests.support.stages import SCREENING, Stages
 from tests.support.web import words
@@ -40,3 +43,19 @@ def test_an_update_asks_only_about_new_records_and_tests_their_recall_alone(stud
     api.put(update, json={"earlier_files": 0}).raise_for_status()
     assert status(study).views[0].batch_count == 2
     assert (stages.counts()["identified"], stages.counts()["included"]) == (224, 55)
+
+
+@pytest.mark.backend("sqlite")
+def test_the_preview_asks_whether_files_are_a_new_search(study, web):
+    study.add_texts(stories(6)).configure(goal="find-all")
+    browser = web.browser()
+    for search, earlier in [("same", 0), ("new", 2), ("same", 2)]:
+        rows = [["text"], *([f"{text} {search} {earlier}"] for text in stories(5))]
+        file = write_csv(study.folder / "more.csv", rows).read_bytes()
+        sent = browser.post(f"/projects/{study.project.id}/uploads", files={"file": file})
+        preview = sent.headers["location"]
+        assert "A new search, which updates the review" in words(browser.get(preview))
+        browser.post(preview, data={"review": "label", "search": search})
+        run.run(study.workspace, preview.split("/")[-1])
+        assert web.api().get(f"{SCREENING}/update").json() == {"earlier_files": earlier}
+    assert status(study).coverage.unread == 10

@@ -68,6 +68,8 @@ class ImportPlan(BaseModel):
     """The numbers of the upload's files that `files` passes over."""
     text_change: TextChange | None = None
     """In place of files."""
+    updates_review: str | None = None
+    """The key of the screening for which these files are a new search."""
 
 
 def date_orders(

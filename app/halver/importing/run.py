@@ -7,6 +7,7 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from halver.documents import removal
+from halver.documents.review import new_search
 from halver.errors import UserError
 from halver.formats.readers import open_table
 from halver.importing import (
@@ -159,6 +160,8 @@ def _add(
         summary += existing_labels.store(session, published, label_plan, found, lead)
         summary += own_exports.unread_labels(session, published, files)
         summary += _still_removed(session, published, files)
+        if key := ImportPlan.model_validate(upload.plan).updates_review:
+            summary += new_search.begin_with_import(session, published, key, project.document_count)
         removal.bring_back(session, published, returning)
         finish(session, [*summary, *skipped])
 

@@ -7,7 +7,7 @@ from halver.documents import sources
 from halver.errors import UserError
 from halver.projects import questions
 from halver.store.answers import Reservation
-from halver.store.projects import Question
+from halver.store.projects import Project, Question
 
 
 def earlier_files(session: Session, question: Question) -> int:
@@ -24,7 +24,20 @@ def begin_after(session: Session, asked: Question, earlier: int) -> None:
     files = sources.files(session, question.project)
     if earlier and not 0 < earlier < len(files):
         raise UserError("An update needs a file of its own. Add the new search’s files first.")
-    position = files[earlier].position if earlier else None
+    _begin_at(session, question, files[earlier].position if earlier else None)
+
+
+def begin_with_import(session: Session, project: Project, key: str, position: int) -> list[str]:
+    """Its rows start at that position. Gives a line for its summary."""
+    if not 0 < position < project.document_count:
+        return []
+    _begin_at(
+        session, questions.locked(session, questions.with_key(session, project, key)), position
+    )
+    return ["This is an update of the review, so only its new records are screened."]
+
+
+def _begin_at(session: Session, question: Question, position: int | None) -> None:
     if position != question.update_position:
         question.update_position = position
         # An earlier record may be on someone's screen.

@@ -132,7 +132,10 @@ class PreviewForm:
                 if not (value := self._class_of(text)):
                     raise UserError(f"Say what the label “{text}” means.")
                 labels.meanings[text] = "" if value == _NO_LABEL else self._written(value)
-        return ImportPlan(files=files, labels=labels, left_out=self._left_out)
+        review = str(self._sent.get("review")) if self._sent.get("search") == "new" else None
+        return ImportPlan(
+            files=files, labels=labels, left_out=self._left_out, updates_review=review
+        )
 
     def question(self) -> QuestionSettings:
         """For a new project."""
