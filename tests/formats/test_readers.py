@@ -13,8 +13,6 @@ from halver.formats.readers import open_table
         (b"PK\x03\x04" + bytes(60), "a.XLSX", "damaged"),
         (b"%PDF-1.7\nwords", "a.csv", "not text"),
         (bytes(range(256)) * 4, "a.csv", "not text"),
-        ("%0 Journal Article\n%T A title\n", "a.enw", "EndNote"),
-        ("@article{a1,\n  title = {A title}\n}\n", "a.bib", "BibTeX"),
         ("<html><table><tr><td>a</td></tr></table></html>", "a.xls", "web page"),
     ],
 )

@@ -4,7 +4,7 @@ from halver.formats.references import holds_references, reference_of
 
 RIS = {"title": "Wrens", "authors": "Li, B.; Roy, C.", "year": "2019", "doi": "10.1000/a(1)"}
 RIS |= {"TY": "JOUR", "T2": "", "JF": "Field Notes", "VL": "63", "IS": "2", "SP": "100-9"}
-RIS |= {"AN": "123", "DP": "NLM", "KW": "birds\nHalver: included"}
+RIS |= {"AN": "123", "DP": "NLM", "KW": "birds\nHalver label: included"}
 PUBMED_TABLE = {"PMID": "123", "Title": "Wrens", "Authors": "Li B, Roy C", "Keywords": "birds"}
 PUBMED_TABLE |= {"Citation": "Field Notes. 2019 Feb;63(2):100-9. doi", "DOI": "10.1000/a(1)."}
 OPENALEX = {"display_name": "Wrens", "doi": "https://doi.org/10.1000/a%281%29"}

@@ -10,7 +10,15 @@ from halver.errors import UserError
 from halver.formats.guessing import guess_id, guess_text, is_title
 from halver.formats.names import listing, quoted
 from halver.formats.table import Cell, Table, cell_text, is_blank, storable
-from halver.formats.vocabulary import ABSTRACTS, EXPORT_ID, IDS, is_known, key, words
+from halver.formats.vocabulary import (
+    ABSTRACTS,
+    EXPORT_ID,
+    IDS,
+    is_known,
+    key,
+    says_no_abstract,
+    words,
+)
 from halver.markup import without_markup
 
 _SAMPLE_ROWS = 200
@@ -77,7 +85,10 @@ def shown_text(
 ) -> str:
     """What an annotator reads, and what is searched and learnt from."""
     texts = [cell_text(cells.get(column)) for column in text_columns]
-    texts = texts if keeps_markup else list(map(without_markup, texts))
+    if not keeps_markup:
+        texts = list(map(without_markup, texts))
+        if len(texts) > 1 and says_no_abstract(texts[-1]) and key(text_columns[-1]) in ABSTRACTS:
+            texts.pop()
     return storable("\n\n".join(text for text in texts if not is_blank(text)))
 
 

@@ -6,7 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from halver.errors import UserError
-from halver.formats.citations.reader import open_citations
+from halver.formats.citations import bibtex, endnote
+from halver.formats.citations.abstracts import with_note_on_abstracts
+from halver.formats.citations.decisions import with_decisions
+from halver.formats.citations.plain_views import view_refusal
+from halver.formats.citations.reader import (
+    open_bibtex,
+    open_citations,
+    open_endnote,
+    open_endnote_xml,
+)
 from halver.formats.citations.styles import PUBMED, RIS, WEB_OF_SCIENCE, Style
 from halver.formats.delimited.reader import open_csv
 from halver.formats.documents.bundle import is_bundle, open_bundle
@@ -20,6 +29,7 @@ from halver.formats.names import listing, quoted
 from halver.formats.options import ReadOptions
 from halver.formats.packing import DAMAGED_PACKING, UNPACKING_ERRORS, unpacked
 from halver.formats.plain.lines_reader import is_plain_text, open_lines
+from halver.formats.references import holds_references
 from halver.formats.source import Source
 from halver.formats.table import Guess, Table
 from halver.formats.unsupported import refuse_unsupported
@@ -50,6 +60,9 @@ READERS = {
     "pubmed": _references(PUBMED),
     "wos": _references(WEB_OF_SCIENCE),
     "ris": _references(RIS),
+    "bibtex": Reader("References (BibTeX)", bibtex.is_bibtex, open_bibtex),
+    "endnote": Reader("References (EndNote tagged)", endnote.is_tagged, open_endnote),
+    "endnote-xml": Reader("References (EndNote XML)", endnote.is_xml, open_endnote_xml),
     "text": Reader("Plain text, one document a line", is_plain_text, open_lines),
     "csv": Reader("A table (CSV)", lambda _: True, open_csv),
 }
@@ -70,18 +83,25 @@ def open_table(path: Path, file_name: str, options: ReadOptions | None = None) -
 
 def format_of(source: Source, without: Container[str] = ()) -> str | None:
     readers = ((name, reader) for name, reader in READERS.items() if name not in without)
-    return next((name for name, reader in readers if reader.recognises(source)), None)
+    found = next((name for name, reader in readers if reader.recognises(source)), None)
+    # Among several text files, a database's plain text would pass for one document.
+    return "plain view" if found in (None, "text", "csv") and view_refusal(source) else found
 
 
 def _open(source: Source) -> Table:
     name = "documents" if is_bundle(source) else source.options.format
     if name is None:
         name = format_of(source) or "csv"
+        if name == "plain view":
+            raise UserError(view_refusal(source))
         if name in ("text", "csv"):
             refuse_unsupported(source)
     elif name not in READERS:
         raise UserError(f"There is no format {quoted(name)}: choose from {listing([*FORMATS])}.")
     table = with_whole_texts(replace(READERS[name].open(source), format=name))
+    if holds_references(table.columns):
+        table = with_note_on_abstracts(table)
+        table = with_decisions(table, source if READERS[name].reads_text else None)
     if not READERS[name].reads_text:
         return table
     formats = [(choice, FORMATS[choice]) for choice in dict.fromkeys([name, "csv", "text"])]

@@ -21,12 +21,13 @@ _NAMES = {
     "doi": "doi itemdoi digitalobjectidentifier do di doilink doiurl externalidsdoi",
     "pmid": "pmid pubmedid medlinepmid idspmid externalidspubmed",
     "journal": "journal journalname journaltitle journal/book sourcetitle publicationtitle "
-    "secondarytitle periodicalfull containertitle primarylocationsourcedisplayname pubtitle jt so",
+    "secondarytitle periodicalfull containertitle primarylocationsourcedisplayname pubtitle "
+    "jt so booktitle",
     "volume": "volume journalvolume bibliovolume",
-    "issue": "issue journalissue biblioissue",
+    "issue": "issue journalissue biblioissue number",
     "first_page": "pages pagination startpage pagestart firstpage bibliofirstpage journalpages",
     "last_page": "endpage pageend lastpage bibliolastpage",
-    "keywords": "keywords authorkeywords keywordsdisplayname indexkeywords meshterms",
+    "keywords": "authorkeywords keywords keywordsdisplayname indexkeywords meshterms",
     "url": "url link",
     "citation": "citation source",
 }
@@ -63,7 +64,8 @@ _PMID = re.compile(
 _PMID_TAGS = {"Scopus": "C2", "Embase": "C5"}
 _FROM_PUBMED = re.compile("pubmed|medline|nlm", re.IGNORECASE)
 # Screening tools keep decisions among the keywords, where annotators must not see them.
-DECISION_KEYWORD = re.compile(r"Halver[ :]|ASReview_|RAYYAN-")
+OWN_KEYWORD = re.compile(r"Halver [\w-]+( reason)?: ")
+_DECISION_KEYWORD = re.compile(f"{OWN_KEYWORD.pattern}|ASReview_|RAYYAN-")
 
 
 @dataclass(frozen=True)
@@ -127,8 +129,7 @@ def fields_of(cells: Mapping[str, Cell]) -> Reference:
         text.get(field, "") if "journal" in text else ""
         for field in ("journal", "volume", "issue", "first_page", "last_page")
     )
-    if not last_page:
-        first_page, last_page = _page_range(first_page)
+    first_page, last_of_range = _page_range(first_page)
     abstract = text.get("abstract", "")
     return Reference(
         title=text.get("title", ""),
@@ -139,10 +140,10 @@ def fields_of(cells: Mapping[str, Cell]) -> Reference:
         volume=volume,
         issue=issue,
         first_page=first_page,
-        last_page=last_page,
+        last_page=last_page or last_of_range,
         doi=doi_in(text.get("doi", "")),
         pmid=_pmid(text.get("pmid", ""), text.get("url", ""), cells),
-        keywords=[k for k in _items(values.get("keywords")) if not DECISION_KEYWORD.match(k)],
+        keywords=[k for k in _items(values.get("keywords")) if not _DECISION_KEYWORD.match(k)],
         url=text.get("url", ""),
         columns=columns,
     )

@@ -52,6 +52,8 @@ class Table:
     """Its name in `READERS`."""
     text: Sequence[str] = ()
     """The columns to read, where the format says which they are."""
+    label: str | None = None
+    """A column of another screening tool's decisions, which the preview offers as the labels."""
     content_hash: str = ""
     """Of the user's own file, where another stands in for it."""
 
@@ -82,6 +84,8 @@ class ExportTable:
     """Those that annotators read, in any of the project's files."""
     decision_column: str | None = None
     """The label that says with 1 or 0 whether to include a reference."""
+    stage_columns: Sequence[str] = ()
+    """The same for each stage of its review. `KEY_reason` says why one was excluded."""
 
 
 class RowWarnings:

@@ -10,9 +10,8 @@ from halver.formats.source import Source
 _AS_RIS = "export the references as RIS from your reference manager and upload that"
 
 _TEXT_FORMATS = [
-    (r"\s*+%0 \w", "an EndNote tagged file", _AS_RIS),
     (r"\s*+RT \w[\w ,]*+[\r\n]++(?!RT)[A-Z][A-Z\d] ", "a RefWorks tagged file", _AS_RIS),
-    (r"(\s*+%.*\n)*+\s*+@\w+\{[^\s,]*,\s*+\w+\s*+=", "a BibTeX file", _AS_RIS),
+    (r"(?s)\s*+<.{0,500}?<PubmedArticleSet", "PubMed's XML", 'save it in "PubMed format"'),
     (r"(?i)\s*+<(\?xml|!doctype|html|table)\b", "a web page or XML", SAVE_AS_CSV),
     (r"\{\\rtf", "a rich text document", SAVE_AS_CSV),
     (r"(?s).{0,257}\0ustar", "a tar archive", "pack the files as a zip and upload that"),

@@ -33,6 +33,8 @@ class Preview(BaseModel):
         description="The columns whose dates could be day-first or month-first, with an example."
     )
     warning: str = Field(default="", description="Says so if the file would add nothing new.")
+    offered_label: str | None = None
+    """The column of another screening tool's decisions."""
     label_counts: dict[str, dict[str, int]] = {}
     """The values of the columns that were asked about."""
 
@@ -59,6 +61,7 @@ def of_file(path: Path, name: str, options: ReadOptions) -> Preview:
         guesses=table.guesses,
         notes=table.notes,
         columns=table.columns,
+        offered_label=table.label,
         chosen=choose_columns(table),
         rows=[
             {c: storable(cell_text(row.cells.get(c))[:_CELL_CHARACTERS]) for c in table.columns}

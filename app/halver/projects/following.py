@@ -18,6 +18,16 @@ def choices(question: Question, all_questions: list[Question]) -> list[Question]
     return [each for each in all_questions if each.classes.are_two and not leads_back(each.key)]
 
 
+def stages(question: Question, all_questions: list[Question]) -> list[Question]:
+    """The question, and those that it follows or that follow it, however indirectly."""
+    follows = {each.key: each.follows for each in all_questions}
+
+    def first(key: str) -> str:
+        return first(earlier) if (earlier := follows.get(key)) else key
+
+    return [each for each in all_questions if first(each.key) == first(question.key)]
+
+
 def change(session: Session, question: Question, key: str) -> None:
     """An empty key means none. Answers stay. Lock the question first."""
     if key:

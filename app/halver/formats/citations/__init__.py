@@ -1,1 +1,1 @@
-"""Tagged lists of references: RIS, PubMed and Web of Science."""
+"""Lists of references: RIS, PubMed, Web of Science, BibTeX and EndNote."""

@@ -3,17 +3,20 @@
 from halver.errors import UserError
 from halver.formats.citations import notes
 from halver.formats.citations.entries import Citation
-from halver.formats.citations.styles import Style
+from halver.formats.citations.styles import MainFields
 from halver.formats.names import unused_name
-from halver.formats.references import doi_in, year_in
+from halver.formats.references import OWN_KEYWORD, doi_in, year_in
 from halver.formats.table import Cell
+from halver.formats.vocabulary import EXPORT_ID
 
 
-def cells_of(entry: Citation, style: Style) -> dict[str, Cell]:
+def cells_of(entry: Citation, fields: MainFields) -> dict[str, Cell]:
     """A tag that is repeated has one value to a line."""
     tags = {tag: entry.values(tag) for tag in entry.tags}
-    cells: dict[str, Cell] = {name: _take(name, tags, best) for name, best in style.fields.items()}
+    cells: dict[str, Cell] = {name: _take(name, tags, best) for name, best in fields.items()}
     noted = _take_from_notes(tags, entry.line)
+    if EXPORT_ID in noted and "KW" in tags:  # the note holds what Halver's keywords say
+        tags["KW"] = [keyword for keyword in tags["KW"] if not OWN_KEYWORD.match(keyword)]
     cells |= {tag: "\n".join(values) for tag, values in tags.items() if values}
     for name, value in noted.items():
         cells[unused_name(name, cells, suffix="_2")] = value

@@ -18,6 +18,10 @@ from halver.formats.table import is_blank
 _ANY_START = re.compile(r"\W*+((?i:TY)\s*+-\s*+[A-Z]{3,7}|PMID-\s*+\d++|PT [JBSP])\s*+")
 # Only in a file that writes all its tags so, since a line of prose may start "UK - ".
 _NARROW_RIS_LINE = re.compile(r"([A-Z][A-Z\d])[ \t\xa0]{1,3}[-–—](.*)")
+_NO_END = (
+    "Line {line} starts a reference that has no ER line at its end{count}; it was kept, "
+    "but check that the file is not cut short."
+)
 
 
 @dataclass
@@ -26,7 +30,11 @@ class Citation:
 
     line: int
     tags: dict[str, list[list[str]]] = field(default_factory=dict)
-    ended: bool = False
+    warnings: list[str] = field(default_factory=list)
+    """For `RowWarnings`."""
+
+    def add(self, tag: str, value: str) -> None:
+        self.tags.setdefault(tag, []).append([value])
 
     def is_reference(self, style: Style) -> bool:
         """Whether this is more than some stray tags between two references."""
@@ -59,15 +67,15 @@ def _runs(source: Source, style: Style) -> Iterator[Citation]:
     for line, tag, text in _tagged_lines(source, style):
         if tag == style.end:
             if entry:
-                entry.ended = True
+                entry.warnings.clear()
                 yield entry
             entry, end_line = None, line
         elif tag:
             if entry and tag == style.start and (tag in entry.tags or entry.line == end_line + 1):
                 yield entry
                 entry = None
-            entry = entry or Citation(line)
-            entry.tags.setdefault(tag, []).append([text])
+            entry = entry or Citation(line, warnings=[_NO_END] if style.end else [])
+            entry.add(tag, text)
             last_tag = tag
         elif entry and entry.is_reference(style):
             if last_tag in style.list_tags:

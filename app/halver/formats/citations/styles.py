@@ -8,6 +8,9 @@ from halver.formats.source import Source
 # Databases put a few lines of their own above the first reference.
 _PREAMBLE = r"(?P<preamble>\s*+(?:[^\r\n]*+[\r\n]\s*+){0,15}?)"
 
+MainFields = dict[str, tuple[str, ...]]
+"""For each main column its tags, the best first."""
+
 
 @dataclass(frozen=True)
 class Style:
@@ -17,8 +20,7 @@ class Style:
     tagged_line: re.Pattern[str]
     start: str
     end: str | None
-    # For each main column its tags, the best first.
-    fields: dict[str, tuple[str, ...]]
+    fields: MainFields
     # A line that continues one of these is a further value.
     list_tags: frozenset[str] = frozenset()
     file_tags: frozenset[str] = frozenset()

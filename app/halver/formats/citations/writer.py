@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, takewhile
 
 from halver.formats.citations import notes
-from halver.formats.references import Reference, fields_of
+from halver.formats.references import OWN_KEYWORD, Reference, fields_of
 from halver.formats.table import Cell, ExportTable, cell_text, is_blank, storable
 from halver.formats.vocabulary import EXPORT_ID
 
@@ -52,21 +52,33 @@ def _tagged(
     yield "TY", kind or ("JOUR" if record.doi or record.journal else "GEN")
     for field, tag in _FIELD_TAGS.items():
         value, column = getattr(record, field), record.columns.get(field, "")
-        if value and tag not in own and column not in own:
+        is_in_range = tag == "EP" and "SP" in own and not column
+        if value and tag not in own and column not in own and not is_in_range:
             yield from ((tag, each) for each in _field_values(tag, value))
             # AN does not say whose number it is, so the PMID's column stays too.
             if tag != "AN" and (isinstance(value, list) or value == filled.get(column)):
                 written.add(column)
     for tag in own:
         for value in _lines(filled[tag]):
-            yield tag, notes.harmless(value) if tag == notes.NOTE_TAG else value
+            if not (tag == "KW" and OWN_KEYWORD.match(value)):
+                yield tag, notes.harmless(value) if tag == notes.NOTE_TAG else value
     if kind and "DA" not in own and filled.get("PY", "").startswith(f"{record.year}/"):
         yield "DA", _lines(filled["PY"])[0]
 
+    yield from (("KW", keyword) for keyword in _decision_keywords(cells, table.stage_columns))
     if decision := notes.DECISION_NOTES.get(cell_text(cells.get(table.decision_column or ""))):
         yield notes.NOTE_TAG, decision
     if rest := [c for c in filled if c not in written] + list(cells)[len(uploaded) :]:
         yield notes.NOTE_TAG, notes.columns_note({column: cells[column] for column in rest})
+
+
+def _decision_keywords(cells: dict[str, Cell], stages: Sequence[str]) -> Iterator[str]:
+    """Zotero and EndNote show them as tags. Some programs part keywords at a semicolon."""
+    for stage in stages:
+        if decision := {"1": "included", "0": "excluded"}.get(cell_text(cells.get(stage))):
+            yield f"Halver {stage}: {decision}"
+        if reason := " ".join(_lines(cell_text(cells.get(f"{stage}_reason")))):
+            yield f"Halver {stage} reason: {reason.replace(';', ',')}"
 
 
 def _with_text(record: Reference, filled: dict[str, str], text_columns: Sequence[str]) -> Reference:

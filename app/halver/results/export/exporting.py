@@ -18,7 +18,7 @@ from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.formats.workbook.values import with_formats
 from halver.formats.writers import WRITERS
 from halver.importing.text_columns import text_columns_of
-from halver.projects import questions
+from halver.projects import following, questions
 from halver.results.predictions import Verdicts
 from halver.store import documents, filters
 from halver.store.answers import OPINIONS, Vote
@@ -169,6 +169,7 @@ def documents_table(
     project = question.project
     with workspace.database.read() as session:
         copies = documents.copies(session, project) if mark_duplicates else {}
+        stages = following.stages(question, questions.of_project(session, project))
         text_columns = dict.fromkeys(chain(*text_columns_of(session, project)))
 
     def rows() -> Iterator[list[Cell]]:
@@ -188,7 +189,11 @@ def documents_table(
     for name in [*([EXPORT_DUPLICATE_OF] if copies else []), *last]:
         names.append(unused_name(name, names, suffix="_"))  # a question may have it as its key
     table = beside(project.columns, names, rows(), list(text_columns))
-    return replace(table, decision_column=question.key if question.classes.are_two else None)
+    return replace(
+        table,
+        decision_column=question.key if question.classes.are_two else None,
+        stage_columns=[stage.key for stage in stages if stage.classes.are_two],
+    )
 
 
 def beside(

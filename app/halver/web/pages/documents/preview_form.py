@@ -175,7 +175,7 @@ class PreviewForm:
         if not self._sent:
             # In the project's own export, the labels' column is no guess.
             keys = (q.key for q in self._asked if preview.chosen.id == EXPORT_ID)
-            label = next((key for key in keys if key in preview.columns), None)
+            label = next((key for key in keys if key in preview.columns), preview.offered_label)
             return preview, replace(preview.chosen, label=label)
         id_column, label_column = (
             str(self._sent.get(field(name, number), "")) or None
