@@ -5,13 +5,15 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks.estimates import audits, batches, many_matches, reviews, transduction
+from benchmarks.estimates import audits, batches, groups, many_matches, reviews, transduction
 from benchmarks.estimates.replays import Replays
 from benchmarks.tables import print_table
 
 TABLES = {
     "audits": (audits.table, 200),
     "many-classes": (audits.many_class_table, 300),
+    "groups": (groups.shares_table, 100),
+    "grades": (groups.grades_table, 100),
     "reviews": (reviews.table, 12),
     "batches": (batches.table, 100),
     "many-matches": (many_matches.table, 1000),

@@ -56,12 +56,12 @@ def many_class_table(replays: Replays, runs: int) -> Iterator[Sequence[str]]:
     yield ["corpus", "classes", "audits", "accuracy", "precision", "recall", "F1", "share"]
     rng = np.random.default_rng(0)
     for name in _MANY_CLASSES:
-        verdicts, truth = _classified(replays, name)
+        verdicts, truth = classified(replays, name)
         planned, found = design.by_class(verdicts, SIZE), []
         for _ in range(runs):
-            sample = _sample(planned, rng)
+            sample = sample_of(planned, rng)
             is_right = verdicts == truth
-            accuracy = _holds(share(sample, is_right[sample.rows]), is_right.mean())
+            accuracy = holds(share(sample, is_right[sample.rows]), is_right.mean())
             for code in rng.choice(truth.max() + 1, _CLASSES_CHECKED, replace=False):
                 found.append([accuracy, *_cover(sample, verdicts == code, truth == code)[0]])
         yield [name, str(truth.max() + 1), str(runs), *_shares(np.array(found))]
@@ -70,25 +70,25 @@ def many_class_table(replays: Replays, runs: int) -> Iterator[Sequence[str]]:
 def _audit(scores: Floats, truth: Flags, rng: np.random.Generator) -> list[float]:
     """Whether each interval holds; then the two widths by the audit, a plain sample and Wilson."""
     predicted = scores > 0
-    holds, widths = _cover(_sample(design.by_score(scores, 0, SIZE), rng), predicted, truth)
-    plain = _sample(design.Design(np.zeros(len(truth), dtype=np.intp), np.array([SIZE])), rng)
+    held, widths = _cover(sample_of(design.by_score(scores, 0, SIZE), rng), predicted, truth)
+    plain = sample_of(design.Design(np.zeros(len(truth), dtype=np.intp), np.array([SIZE])), rng)
     said, actual = predicted[plain.rows], truth[plain.rows]
     wilson = [_wilson_width(actual[said]), _wilson_width(said[actual])]
-    return [*holds, *widths, *_cover(plain, predicted, truth)[1], *wilson]
+    return [*held, *widths, *_cover(plain, predicted, truth)[1], *wilson]
 
 
 def _cover(sample: Sample, predicted: Flags, truth: Flags) -> tuple[list[bool], list[float]]:
     found, hits = figures(sample, predicted, truth[sample.rows]), (predicted & truth).sum()
     sizes = predicted.sum(), truth.sum(), (predicted.sum() + truth.sum()) / 2
     true = [*(hits / max(1, size) for size in sizes), truth.mean()]
-    return list(map(_holds, found, true)), [each.high - each.low for each in found[:2]]
+    return list(map(holds, found, true)), [each.high - each.low for each in found[:2]]
 
 
-def _holds(interval: Interval, true: float) -> bool:
+def holds(interval: Interval, true: float) -> bool:
     return bool(interval.low - 1e-12 <= true <= interval.high + 1e-12)
 
 
-def _sample(planned: design.Design, rng: np.random.Generator) -> Sample:
+def sample_of(planned: design.Design, rng: np.random.Generator) -> Sample:
     rows = planned.draw(rng)
     return Sample(planned.strata, rows, np.ones(len(rows), dtype=bool))
 
@@ -100,7 +100,7 @@ def _wilson_width(successes: Flags) -> float:
     return float(high - low)
 
 
-def _classified(replays: Replays, name: str) -> tuple[Rows, Rows]:
+def classified(replays: Replays, name: str) -> tuple[Rows, Rows]:
     """The verdicts and classes of the rest, by a model of the corpus's first documents."""
     names = [document.labels[0] for document in replays.corpus(name).documents]
     kernel, settings = kernel_for(replays.features(name))
@@ -110,5 +110,5 @@ def _classified(replays: Replays, name: str) -> tuple[Rows, Rows]:
     return verdicts[_MANY_CLASS_LABELS:], truth[_MANY_CLASS_LABELS:]
 
 
-def _shares(holds: Floats) -> list[str]:
-    return [f"{each:.1%}" for each in holds.mean(axis=0)]
+def _shares(held: Floats) -> list[str]:
+    return [f"{each:.1%}" for each in held.mean(axis=0)]

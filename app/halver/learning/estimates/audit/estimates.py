@@ -11,7 +11,7 @@ import numpy as np
 from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.estimates.audit.counts import Cells, fewest, most
 
-_TAIL = 0.025
+TAIL = 0.025
 
 
 class Interval(NamedTuple):
@@ -98,8 +98,8 @@ def _cells(sample: Sample, predicted: Flags, actual: Flags | Floats) -> tuple[Ce
 
 
 def _interval(value: float, lows: Floats, highs: Floats) -> Interval:
-    low = float(np.quantile(lows, _TAIL, method="lower"))
-    high = float(np.quantile(highs, 1 - _TAIL, method="higher"))
+    low = float(np.quantile(lows, TAIL, method="lower"))
+    high = float(np.quantile(highs, 1 - TAIL, method="higher"))
     if np.isnan(value):
         return Interval(None, low, high)
     return Interval(float(value), min(low, float(value)), max(high, float(value)))
