@@ -20,6 +20,7 @@ from pydantic import TypeAdapter
 from halver.errors import UserError
 from halver.learning.arrays import Arrays, Floats, Vectors
 from halver.learning.embeddings.recipe import EmbeddingRecipe
+from halver.learning.estimates.audit.calibration import FEWEST_OF_EACH, Calibration
 from halver.learning.explanation import Embed
 from halver.learning.features.featurizer import Featurizer
 from halver.learning.svm.linear_model import LinearModel
@@ -43,6 +44,8 @@ class About:
     """The columns that made up a text: one list for each way in which files were added."""
     keeps_markup: bool = True
     """Whether tags were left in the texts. A file that does not say is from when they were."""
+    calibration: Calibration | None = None
+    """Only the model that a finished audit froze has one."""
 
     @property
     def embedding_model(self) -> str | None:
@@ -73,15 +76,25 @@ class TextModel:
         return texts if self.about.keeps_markup else list(map(without_markup, texts))
 
     def predict_prepared(self, texts: Sequence[str]) -> Predicted:
-        values = np.empty((len(texts), len(self.svms)))
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            part = texts[start : start + _TEXTS_AT_ONCE]
-            features = self.featurizer.transform(part, self._embeddings(part))
-            values[start : start + len(part)].T[:] = [svm.scores(features) for svm in self.svms]
+        values = self._values(texts)
         scores, threshold = values.max(axis=1), self.about.threshold
         if threshold is None:
             return Predicted([self.about.labels[best] for best in values.argmax(axis=1)], scores)
         return Predicted(["1" if score > threshold else "0" for score in scores], scores)
+
+    def class_scores(self, texts: Sequence[str]) -> dict[str, Floats]:
+        """Each class's score for each text. With two classes, that of "0" mirrors that of "1"."""
+        scores = dict(zip(self.about.labels, self._values(self.prepared(texts)).T, strict=True))
+        return scores if self.about.threshold is None else scores | {"0": -scores["1"]}
+
+    def probabilities(self, texts: Sequence[str]) -> Floats:
+        """That a text is a "1" or, with more than two classes, that its label is right."""
+        if self.about.calibration is None:
+            raise UserError(
+                "This model gives no probabilities. Download the model of a finished audit that "
+                f"has all its answers, with at least {FEWEST_OF_EACH} of each kind."
+            )
+        return self.about.calibration.probabilities(self.predict(texts).scores)
 
     def to_bytes(self) -> bytes:
         about = {"format": FORMAT, "version": VERSION, **_ABOUT.dump_python(self.about)}
@@ -114,6 +127,15 @@ class TextModel:
             raise UserError(
                 "That is not a model file, or it is damaged, or another version of Halver made it."
             ) from error
+
+    def _values(self, texts: Sequence[str]) -> Floats:
+        """Texts × SVMs."""
+        values = np.empty((len(texts), len(self.svms)))
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            part = texts[start : start + _TEXTS_AT_ONCE]
+            features = self.featurizer.transform(part, self._embeddings(part))
+            values[start : start + len(part)].T[:] = [svm.scores(features) for svm in self.svms]
+        return values
 
     def _embeddings(self, texts: Sequence[str]) -> Vectors | None:
         if (recipe := self.about.embedding) is None:

@@ -1,17 +1,21 @@
-"""The numbers behind the overview's plots."""
+"""The numbers behind the Overview's charts."""
 
+from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import func, select
 
 from halver.annotation import labels
-from halver.learning.arrays import Flags, Floats
+from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.top_words import Vocabulary
 from halver.results import targets, unlabelled
+from halver.results.by_revision import once
 from halver.results.stopping import screening, stopping_rules
 from halver.selection.changes import REMEMBERED, Change
+from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.answers import Answer, LabelRow
 from halver.store.classes import NO, YES
@@ -19,7 +23,7 @@ from halver.store.projects import Question
 from halver.workspace import Workspace
 
 _TEXTS_READ = 400
-_WORDS_SHOWN = 10
+_WORDS_SHOWN = 8
 
 
 class Timeline(NamedTuple):
@@ -29,9 +33,18 @@ class Timeline(NamedTuple):
     is_positive: Flags
 
 
-class Scores(NamedTuple):
+@dataclass(frozen=True)
+class Scores:
+    """Of the rows that have no label."""
+
     unlabelled: Floats
+    verdicts: Rows
+    """Each one's class value, as a number."""
     threshold: float | None
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        return {str(code): count for code, count in enumerate(np.bincount(self.verdicts).tolist())}
 
 
 def timeline(workspace: Workspace, question: Question) -> Timeline:
@@ -62,16 +75,28 @@ def recall(workspace: Workspace, question: Question) -> screening.RecallStatus:
 def scores(workspace: Workspace, question: Question) -> Scores | None:
     model = workspace.selection.model(question)
     with workspace.database.read() as session:
-        if model.corpus.representation is None or (prediction := model.predict()) is None:
-            return None
-        rows = unlabelled.split(session, question, model).unlabelled
         threshold = targets.threshold(session, question)
-    return Scores(prediction.scores[rows], threshold) if len(rows) else None
+
+    def predict() -> Scores | None:
+        if model.corpus.representation is None or not (found := model.predict(threshold or 0)):
+            return None
+        with workspace.database.read() as session:
+            rows = unlabelled.split(session, question, model).unlabelled
+        verdicts = np.array(found.values, dtype=np.intp)[found.choices[rows]]
+        return Scores(found.scores[rows], verdicts, threshold) if len(rows) else None
+
+    return once(model, ("scores", threshold), predict)
 
 
 def top_words(workspace: Workspace, question: Question) -> dict[str, list[tuple[str, float]]]:
     """For each class's value, words of the labelled documents with their pull towards it."""
     model = workspace.selection.model(question)
+    return once(model, "words", lambda: _top_words(workspace, question, model))
+
+
+def _top_words(
+    workspace: Workspace, question: Question, model: QuestionModel
+) -> dict[str, list[tuple[str, float]]]:
     parts, rows = model.corpus.representation, list(model.labels)
     # Without the priors, or the question's own "this" and "about" would come first.
     if parts is None or not (svms := model.linear_models(with_priors=False)):

@@ -1,5 +1,6 @@
-"""Where a question stands: all that the first sentence of Results and the report rest on."""
+"""Where a question stands: all that the Overview's first sentence and the report rest on."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from halver.annotation import progress
@@ -30,6 +31,8 @@ class AuditStatus:
     """How many of the sample's labels are no longer those behind the figures."""
     at_moved_threshold: ClassFigures | None
     """Where the threshold was moved after the audit began. These figures are no fair test."""
+    confusion: Counter[tuple[str, str]]
+    """The sample's documents, by answer and frozen verdict."""
 
 
 @dataclass
@@ -43,10 +46,14 @@ class QuestionStatus:
     untouched: int = 0
     """Of those, the ones that nobody has answered at all."""
     audited: AuditStatus | None = None
-    """The latest finished audit."""
+    """The latest finished audit of a model."""
+    sampled: Audit | None = None
+    """The latest finished audit, with a model or not. Shares and grades rest on it."""
     coverage: Coverage | None = None
     """None while the project has no documents."""
     changes: tuple[Change, ...] = ()
+    is_comparing: bool = False
+    """The changes were left out, since they need slow fits."""
     recall: RecallStatus | None = None
 
     @property
@@ -54,7 +61,8 @@ class QuestionStatus:
         return settling.has_settled([change.kappa for change in self.changes])
 
 
-def of(workspace: Workspace, question: Question) -> QuestionStatus:
+def of(workspace: Workspace, question: Question, wait: bool = True) -> QuestionStatus:
+    """Without `wait`, it makes no slow fit."""
     audits = findings.up_to_date(workspace, question)
     with workspace.database.read() as session:
         status = QuestionStatus(
@@ -67,8 +75,9 @@ def of(workspace: Workspace, question: Question) -> QuestionStatus:
             status.missing = sample.answered(session, question, status.open_audit).missing
             done, size = sample.progress(session, question) or (0, 0)
             status.untouched = size - done
-    if audits:
-        status.audited = of_audit(workspace, question, audits[0])
+    status.sampled = next(iter(audits), None)
+    if audited := next((audit for audit in audits if audit.has_model), None):
+        status.audited = of_audit(workspace, question, audited)
     if question.project.document_count:
         model = workspace.selection.model(question)
         with workspace.database.read() as session:
@@ -77,9 +86,10 @@ def of(workspace: Workspace, question: Question) -> QuestionStatus:
                 status.coverage = status.recall.coverage
             else:
                 status.coverage = screening.coverage(session, question, model)
-                status.changes = tuple(
-                    stopping_rules.changes(session, question, model, settling.WINDOW)
-                )
+                status.is_comparing = not wait and model.is_slow_to_fit
+                if not status.is_comparing:
+                    changes = stopping_rules.changes(session, question, model, settling.WINDOW)
+                    status.changes = tuple(changes)
     return status
 
 
@@ -89,13 +99,12 @@ def of_audit(workspace: Workspace, question: Question, audit: Audit) -> AuditSta
         evidence = Evidence.of_finished(session, audit)
         threshold, moved = targets.threshold(session, question), None
         has_both = question.goal != targets.FIND_ALL and None not in (threshold, audit.threshold)
-        if has_both and threshold != audit.threshold:
+        if has_both and audit.has_model and threshold != audit.threshold:
             moved = evidence.figures(YES, threshold)
         other_rows = audit.document_count != question.project.document_count or not (
             evidence.covers(model.covered)
         )
         is_earlier = other_rows or findings.is_of_earlier_model(session, question, audit, model)
         corrected = sample.answered(session, question, audit).corrected
-    return AuditStatus(
-        audit, Findings.of(audit), is_earlier or corrected > 0, other_rows, corrected, moved
-    )
+    changed = is_earlier or corrected > 0, other_rows, corrected, moved
+    return AuditStatus(audit, Findings.of(audit), *changed, evidence.confusion())

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from halver.learning.estimates.label_errors import find_label_errors
 from halver.learning.goals import DEFAULT_GOAL
 from halver.results.audits import sample
+from halver.results.by_revision import once
 from halver.store import documents
 from halver.store.answers import Answer, Kind, LabelRow, LabelState
 from halver.store.documents import Document
@@ -35,7 +36,7 @@ def listed(workspace: Workspace, question: Question) -> list[SuspectedError]:
     corpus, values = model.corpus, dict(model.labels)
     if corpus.representation is None:
         return []
-    errors = find_label_errors(corpus.kernel(DEFAULT_GOAL), values)
+    errors = once(model, "errors", lambda: find_label_errors(corpus.kernel(DEFAULT_GOAL), values))
     found = [error for error in errors if error.row not in passed_over][:_LISTED]
     with workspace.database.read() as session:
         shown = documents.at_positions(session, question.project, [error.row for error in found])

@@ -13,6 +13,7 @@ from halver.importing.text_columns import text_columns_of
 from halver.learning.text_model import TextModel
 from halver.results import targets
 from halver.results.audits import findings, sample
+from halver.results.audits.findings import Findings
 from halver.results.audits.snapshot import Snapshot
 from halver.results.detached_model import detached
 from halver.results.export.exporting import Export
@@ -41,7 +42,7 @@ def download(workspace: Workspace, question: Question, audit: int | None = None)
     if audit is None:
         name, content = "model", of_question(workspace, question).to_bytes()
     else:
-        name, content = f"audit-{audit}-model", _frozen(workspace, question, audit)
+        name, content = f"audit-{audit}-model", _frozen(workspace, question, audit).to_bytes()
     file_name = f"{question.project.name}-{question.key}-{name}.npz"
     return Export(file_name, "application/octet-stream", iter([content]))
 
@@ -53,7 +54,7 @@ def verdicts(model: TextModel, texts: Sequence[str]) -> Iterator[Verdict]:
 
 
 def _of_audit(workspace: Workspace, question: Question, number: int) -> TextModel:
-    model = TextModel.load(io.BytesIO(_frozen(workspace, question, number)))
+    model = _frozen(workspace, question, number)
     if recipe := model.about.embedding:
         model.embed = embedder_of_audit(recipe).embed
     if not model.about.text_columns:  # a file of version 1, which has no fingerprint either
@@ -74,7 +75,12 @@ def _gives_audited_scores(
     return np.allclose(model.predict_prepared(texts).scores, snapshot.scores[rows], atol=_ROUNDING)
 
 
-def _frozen(workspace: Workspace, question: Question, number: int) -> bytes:
+def _frozen(workspace: Workspace, question: Question, number: int) -> TextModel:
     findings.up_to_date(workspace, question)
     with workspace.database.read() as session:
-        return sample.finished(session, question, number).model_file
+        audit = sample.finished(session, question, number)
+        if not audit.has_model:
+            raise ConflictError("There was no model when this audit began.")
+        model = TextModel.load(io.BytesIO(audit.model_file))
+    model.about = replace(model.about, calibration=Findings.of(audit).calibration)
+    return model

@@ -11,6 +11,8 @@ from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.projects import Question
 
+UNLABELLED, OUTSIDE = -1, -2
+
 
 class Split(NamedTuple):
     """The question's rows that have a text. A copy of a labelled row counts as labelled."""
@@ -20,14 +22,22 @@ class Split(NamedTuple):
 
 
 def split(session: Session, question: Question, model: QuestionModel) -> Split:
-    corpus = model.corpus
-    of_group = dict(zip(model.originals(model.labels), model.labels.values(), strict=True))
-    values = of_group | model.labels
-    values = {c: values[o] for c, o in corpus.copies.items() if o in values} | values
-    is_open = model.covered.copy()
-    is_open[[row for row in documents.blanks(session, question.project) if row < corpus.size]] = (
-        False
+    found = codes(session, question, model)
+    values, counts = np.unique(found[found >= 0], return_counts=True)
+    labelled = Counter(dict(zip(map(str, values), counts.tolist(), strict=True)))
+    return Split(np.flatnonzero(found == UNLABELLED), labelled)
+
+
+def codes(session: Session, question: Question, model: QuestionModel) -> Rows:
+    """Each row's label as a number, or `UNLABELLED`. Other rows and blank ones are `OUTSIDE`."""
+    corpus, rows, labels = model.corpus, model.training.rows, model.training.labels
+    found = np.full(corpus.size, UNLABELLED)
+    found[corpus.originals(rows)] = labels
+    found[rows] = labels
+    found[list(corpus.copies)] = found[list(corpus.copies.values())]
+    found[rows] = labels  # a copy's own label comes before its original's
+    found[~model.covered] = OUTSIDE
+    found[[row for row in documents.blanks(session, question.project) if row < corpus.size]] = (
+        OUTSIDE
     )
-    labelled = Counter(value for row, value in values.items() if is_open[row])
-    is_open[list(values)] = False
-    return Split(np.flatnonzero(is_open), labelled)
+    return found

@@ -10,7 +10,7 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from halver.formats.labels import yes_or_no
-from halver.formats.table import cell_text
+from halver.formats.table import Cell, cell_text
 from halver.learning.arrays import Floats
 from halver.learning.hints import HintTable
 from halver.store.classes import NO, YES, Classes
@@ -34,14 +34,8 @@ Shares = dict[str, float]
 def read(session: Session, project: Project, column: str, classes: Classes) -> HintTable:
     """Cells that name no class, such as "unsure", are no hints."""
     cells = _sampled(values_of(session, project, column))
-    counts = Counter(text for text in cells.values() if text)
-    names = {_plain(name): value for name, value in classes.known_names.items()}
-    if classes.are_two:
-        names = _usual_names(classes) | names
-    meanings = {text: _shares(text, names, classes.are_two) for text in counts}
-    if classes.are_two:
-        meanings = _as_a_whole(meanings, counts)
-    hinted = {row: meanings[text] for row, text in sorted(cells.items()) if meanings.get(text)}
+    found = meanings(Counter(text for text in cells.values() if text), classes)
+    hinted = {row: found[text] for row, text in sorted(cells.items()) if found.get(text)}
     known = [YES] if classes.are_two else list(classes.names)
     values = np.zeros((len(hinted), len(known)))
     for line, shares in zip(values, hinted.values(), strict=True):
@@ -57,9 +51,20 @@ def _sampled(column: ColumnValues) -> dict[int, str]:
     is_read = np.cumsum(is_filled) - is_filled < MOST_READ
     rows = rows[is_read & (is_filled | (np.cumsum(~is_filled) <= MOST_READ))]
     cells = (column.cells[code] for code in column.codes[rows].tolist())
-    return {
-        row: cell_text(c).strip()[:_LONGEST] for row, c in zip(rows.tolist(), cells, strict=True)
-    }
+    return {row: text_of(c) for row, c in zip(rows.tolist(), cells, strict=True)}
+
+
+def meanings(counts: Counter[str], classes: Classes) -> dict[str, Shares]:
+    """What a column's texts say, given how many filled cells hold each."""
+    names = {_plain(name): value for name, value in classes.known_names.items()}
+    if classes.are_two:
+        names = _usual_names(classes) | names
+    found = {text: _shares(text, names, classes.are_two) for text in counts}
+    return _as_a_whole(found, counts) if classes.are_two else found
+
+
+def text_of(cell: Cell) -> str:
+    return cell_text(cell).strip()[:_LONGEST]
 
 
 def _plain(text: str) -> str:

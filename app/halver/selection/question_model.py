@@ -118,6 +118,10 @@ class QuestionModel:
     def has_question_prior(self) -> bool:
         return self._prior() is not None
 
+    @property
+    def is_slow_to_fit(self) -> bool:
+        return len(self.training) * max(1, len(self.training.classes) - 1) > EXACT_LABELS
+
     def originals(self, positions: Collection[int]) -> list[int]:
         return list(self.corpus.originals(positions).tolist())
 
@@ -187,8 +191,8 @@ class QuestionModel:
         """
         entries = self.history.entries
         sets = compared_sets(self.training, is_counted[entries["code"] != UNDECIDED], count + 2)
-        latest, svms = sets[-count - 1 :], max(1, len(self.training.classes) - 1)
-        if wait or len(self.training) * svms <= EXACT_LABELS or self._changes.has(latest):
+        latest = sets[-count - 1 :]
+        if wait or not self.is_slow_to_fit or self._changes.has(latest):
             return self._changes.between(latest)
         self._start("changes", partial(self._changes.between, latest))
         return self._changes.between(sets[:-1]) if self._changes.has(sets[:-1]) else []

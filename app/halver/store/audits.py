@@ -19,6 +19,7 @@ class Audit(Base):
     revision: Mapped[int]
     """The question's revision when the model was frozen."""
     labels_used: Mapped[int]
+    """0 if there was no model. The snapshot's verdicts are then a column's labels, or all alike."""
     document_count: Mapped[int]
     threshold: Mapped[float | None]
     """None with more than two classes."""
@@ -35,6 +36,10 @@ class Audit(Base):
     """Empty until it is finished, and never changed after."""
     created_at: Mapped[datetime] = mapped_column(default=now)
     finished_at: Mapped[datetime | None]
+
+    @property
+    def has_model(self) -> bool:
+        return self.labels_used > 0
 
 
 class AuditDraw(Base):

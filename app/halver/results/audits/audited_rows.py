@@ -38,7 +38,7 @@ def export(workspace: Workspace, question: Question, number: int, file_format: s
 
     def results(position: int) -> list[Cell]:
         verdict: list[Cell] = [None, None]
-        if snapshot.covered[position]:
+        if audit.has_model and snapshot.covered[position]:
             verdict = [exported(str(snapshot.codes[position])), written(snapshot.scores[position])]
         answer = drawn.get(position, (None, None))
         return [decided.get(position, ""), *verdict, chances.get(position), *answer]

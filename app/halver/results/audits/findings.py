@@ -1,5 +1,6 @@
 """What an audit found. The figures are worked out once, when it finishes."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -77,6 +78,11 @@ class Evidence:
     def covers(self, rows: Flags) -> bool:
         return np.array_equal(self.snapshot.covered, rows)
 
+    def confusion(self) -> Counter[tuple[str, str]]:
+        """How many of the sample have each answer and frozen verdict."""
+        pairs = zip(self.answers.tolist(), self.codes[self.sample.rows].tolist(), strict=True)
+        return Counter((str(given), str(said)) for given, said in pairs if given != _NO_ANSWER)
+
     def figures(self, value: str, threshold: float | None = None) -> ClassFigures:
         """Of the frozen verdicts, or of those that another threshold would have given."""
         predicted = self.codes == int(value) if threshold is None else self.scores > threshold
@@ -122,6 +128,7 @@ def is_of_earlier_model(
     parts = model.corpus.representation
     if (
         question.goal == targets.FIND_ALL
+        or not audit.has_model
         or audit.created_at < (question.project.texts_changed_at or audit.created_at)
         or question.classes.are_two != (audit.threshold is not None)
         or (parts is not None and parts.embedding_model != audit.embedding_model)
@@ -138,13 +145,18 @@ def _findings(question: Question, audit: Audit, evidence: Evidence) -> Findings:
     drawn, has_two = evidence.sample, audit.threshold is not None
     is_right = evidence.answers == evidence.codes[drawn.rows]
     calibration = None
-    if drawn.answered.all():
+    if audit.has_model and drawn.answered.all():
         actual = evidence.answers == int(YES) if has_two else is_right
         calibration = calibrate(evidence.scores[drawn.rows], actual, drawn.weights)
     values = [YES] if has_two else list(question.classes.names)
+    by_value = {value: evidence.figures(value) for value in values}
+    accuracy = None if has_two else Estimate.of(estimates.share(drawn, is_right))
+    if not audit.has_model:
+        blanks = dict.fromkeys(("precision", "recall", "f1"), Estimate(value=None, low=0, high=1))
+        by_value = {value: each.model_copy(update=blanks) for value, each in by_value.items()}
     return Findings(
-        by_value={value: evidence.figures(value) for value in values},
-        accuracy=None if has_two else Estimate.of(estimates.share(drawn, is_right)),
+        by_value=by_value,
+        accuracy=accuracy if audit.has_model else None,
         unanswered=int((~drawn.answered).sum()),
         calibration=calibration,
     )

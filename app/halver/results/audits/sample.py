@@ -79,7 +79,7 @@ def open_one(session: Session, question: Question) -> Audit | None:
 
 def latest_with_threshold(session: Session, question: Question) -> Audit | None:
     """The latest finished audit of two classes. Only its scores can be cut somewhere else."""
-    audits = of_question(session, question)
+    audits = [audit for audit in of_question(session, question) if audit.has_model]
     return next((a for a in audits if a.finished_at and a.threshold is not None), None)
 
 

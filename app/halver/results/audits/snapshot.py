@@ -1,6 +1,7 @@
 """The frozen model's verdicts, and the strata that the sample was drawn from."""
 
 import io
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ class Snapshot(NamedTuple):
         return file.getvalue()
 
     @classmethod
+    @lru_cache(maxsize=2)
     def from_bytes(cls, content: bytes) -> "Snapshot":
+        """Cached, since a large one is slow to unpack. Do not change its arrays."""
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             return cls(**arrays)

@@ -9,11 +9,12 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import batch_labels, labels, reservations
 from halver.errors import ConflictError, UserError
+from halver.learning.arrays import Rows
 from halver.learning.estimates.audit import design, planning
 from halver.learning.estimates.audit.design import SMALLEST_AUDIT
 from halver.learning.text_model import TextModel
 from halver.results import targets, unlabelled
-from halver.results.audits import sample
+from halver.results.audits import column_labels, sample
 from halver.results.audits.snapshot import Snapshot
 from halver.results.detached_model import detached
 from halver.selection.question_model import QuestionModel
@@ -34,49 +35,58 @@ class Option(NamedTuple):
 
 
 class _Frozen(NamedTuple):
-    model: TextModel
+    model: TextModel | None
+    threshold: float | None
     snapshot: Snapshot
     known: dict[str, int]
     copies: dict[int, int]
+    by_class: Rows | None
+    """For each unlabelled row, the class to stratify by. None where that is done by score."""
 
 
-def options(workspace: Workspace, question: Question) -> list[Option]:
+def options(workspace: Workspace, question: Question, column: str | None = None) -> list[Option]:
     """What audits of several sizes would give."""
-    model, snapshot, *_ = _freeze(workspace, question)
-    rows, threshold = snapshot.unlabelled, model.about.threshold
+    frozen = _freeze(workspace, question, column)
+    scores, labelled = (
+        frozen.snapshot.scores[frozen.snapshot.unlabelled],
+        sum(frozen.known.values()),
+    )
     return [
         Option(
             size,
-            planning.margins_by_class(snapshot.codes[rows], size)
-            if threshold is None
-            else planning.margins_by_score(snapshot.scores[rows], threshold, size),
+            planning.margins_by_score(scores, frozen.threshold or 0, size, labelled)
+            if frozen.by_class is None
+            else planning.margins_by_class(frozen.by_class, size, labelled),
         )
-        for size in sorted({min(size, len(rows)) for size in _OFFERED})
+        for size in sorted({min(size, len(scores)) for size in _OFFERED})
     ]
 
 
-def start(workspace: Workspace, question: Question, lead: User, size: int) -> Audit:
-    model, snapshot, known, copies = _freeze(workspace, question)
-    rows, about = snapshot.unlabelled, model.about
+def start(
+    workspace: Workspace, question: Question, lead: User, size: int, column: str | None = None
+) -> Audit:
+    """With a `column` of labels, the sample is spread over its classes instead of the model's."""
+    model, threshold, snapshot, known, copies, by_class = _freeze(workspace, question, column)
+    rows = snapshot.unlabelled
     if not min(SMALLEST_AUDIT, len(rows)) <= size <= LARGEST_AUDIT:
         raise UserError(f"An audit takes {SMALLEST_AUDIT} to {LARGEST_AUDIT:,} answers.")
-    if about.threshold is None:
-        planned = design.by_class(snapshot.codes[rows], size)
+    if by_class is None:
+        planned = design.by_score(snapshot.scores[rows], threshold or 0, size)
     else:
-        planned = design.by_score(snapshot.scores[rows], about.threshold, size)
+        planned = design.by_class(by_class, size)
     # Unseeded, so that nobody can know the sample before the model is frozen.
     drawn = rows[planned.draw(np.random.default_rng())].tolist()
     audit = Audit(
         question_id=question.id,
-        labels_used=about.labels_used,
+        labels_used=model.about.labels_used if model else 0,
         document_count=len(snapshot.scores),
-        threshold=about.threshold,
-        embedding_model=about.embedding_model,
+        threshold=threshold,
+        embedding_model=model.about.embedding_model if model else None,
         size=len(drawn),
         unlabelled=len(rows),
         known=known,
         snapshot=snapshot._replace(strata=planned.strata).to_bytes(),
-        model_file=model.to_bytes(),
+        model_file=model.to_bytes() if model else b"",
     )
     with workspace.database.write() as session:
         audit.revision = labels.lock(session, question)
@@ -118,19 +128,29 @@ def _as_read(session: Session, question: Question, model: QuestionModel) -> Ques
     return replace(model, history=replace(model.history, entries=entries[~is_unread]))
 
 
-def _freeze(workspace: Workspace, question: Question) -> _Frozen:
-    if question.goal == targets.FIND_ALL:
+def _freeze(workspace: Workspace, question: Question, column: str | None) -> _Frozen:
+    """Without a model, an audit still gives shares and grades."""
+    if question.goal == targets.FIND_ALL or question.follows:
         raise UserError("An audit is for a question whose goal is to sort everything.")
     if not question.project.document_count:
         raise ConflictError("The project has no documents yet.")
     model = workspace.selection.model(question, wait_for_features=True)
     with workspace.database.read() as session:
-        threshold = targets.threshold(session, question)
-        frozen = detached(session, question, model, threshold)
-        prediction = model.predict(threshold or 0)
+        threshold, has_model = targets.threshold(session, question), len(model.training.classes) > 1
+        frozen = detached(session, question, model, threshold) if has_model else None
         rows, known = unlabelled.split(session, question, _as_read(session, question, model))
-    if prediction is None or not len(rows):
+    if not len(rows):
         raise ConflictError("Every document is labelled, so no verdict is left to check.")
-    codes = np.array([int(value) for value in prediction.values])[prediction.choices]
-    snapshot = Snapshot(codes, prediction.scores, model.covered, rows, np.zeros_like(rows))
-    return _Frozen(frozen, snapshot, dict(known), model.corpus.copies)
+    values, scores = list(question.classes.names), np.zeros(model.corpus.size)
+    choices = np.zeros(len(scores), dtype=np.intp)
+    by_class: Rows | None = choices[rows]
+    if column:
+        places = column_labels.read(workspace, question, column).places
+        choices, by_class = np.maximum(0, places), places[rows] + 1  # unreadable cells apart
+    if prediction := model.predict(threshold or 0):
+        values, choices, scores = list(prediction.values), prediction.choices, prediction.scores
+        if not column:
+            by_class = choices[rows] if threshold is None else None
+    codes = np.array([int(value) for value in values])[choices]
+    snapshot = Snapshot(codes, scores, model.covered, rows, np.zeros_like(rows))
+    return _Frozen(frozen, threshold, snapshot, dict(known), model.corpus.copies, by_class)

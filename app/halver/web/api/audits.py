@@ -7,8 +7,10 @@ from fastapi import APIRouter, Path, Query, Response
 from pydantic import BaseModel, Field
 
 from halver.results import question_status
-from halver.results.audits import audited_rows, findings, sample, starting
+from halver.results.audits import audited_rows, findings, grades, sample, shares, starting
 from halver.results.audits.findings import ClassFigures, Estimate
+from halver.results.audits.grades import Grade
+from halver.results.audits.shares import GroupShares, Period
 from halver.store.audits import Audit
 from halver.store.projects import Question
 from halver.web.api.dependencies import Caller, LeadQuestion
@@ -27,11 +29,14 @@ class Planned(BaseModel):
 
 class NewAudit(BaseModel):
     answers: int
+    column: str | None = Field(
+        default=None, description="Labels to be graded. The sample is spread over their classes."
+    )
 
 
 class AuditReport(BaseModel):
     number: int
-    labels_used: int = Field(description="Labelled documents behind the frozen model.")
+    labels_used: int = Field(description="Behind the frozen model. 0 if there was none.")
     threshold: float | None
     answers: int
     unanswered: int
@@ -54,15 +59,17 @@ class AuditReport(BaseModel):
 
 
 @router.get("/audit-plan")
-def plan_audit(site: ThisSite, asked: LeadQuestion) -> list[Planned]:
+def plan_audit(site: ThisSite, asked: LeadQuestion, column: str | None = None) -> list[Planned]:
     """How close audits of several sizes would come."""
-    return [Planned(**option._asdict()) for option in starting.options(site.workspace, asked)]
+    options = starting.options(site.workspace, asked, column)
+    return [Planned(**option._asdict()) for option in options]
 
 
 @router.post("/audits", status_code=201)
 def start_audit(site: ThisSite, lead: Caller, asked: LeadQuestion, new: NewAudit) -> AuditReport:
     """Freezes the model and threshold. `next` then assigns the sample before anything else."""
-    return _report(site, asked, starting.start(site.workspace, asked, lead, new.answers))
+    audit = starting.start(site.workspace, asked, lead, new.answers, new.column)
+    return _report(site, asked, audit)
 
 
 @router.get("/audits")
@@ -95,6 +102,20 @@ def export_audit(
 ) -> Response:
     """Every row with the frozen model's verdict, score and calibrated probability."""
     return download(audited_rows.export(site.workspace, asked, number, file_format))
+
+
+@router.get("/audits/{number}/shares")
+def shares_by_group(
+    site: ThisSite, asked: LeadQuestion, number: _Number, by: str, per: Period | None = None
+) -> list[GroupShares]:
+    """Each class's share for each value of a column. Rows added since the audit are left out."""
+    return shares.by_column(site.workspace, asked, number, by, per).groups
+
+
+@router.get("/audits/{number}/grade")
+def grade_column(site: ThisSite, asked: LeadQuestion, number: _Number, column: str) -> Grade:
+    """How right a column's labels are, with 95% intervals."""
+    return grades.of_column(site.workspace, asked, number, column)
 
 
 def _report(site: Site, question: Question, audit: Audit) -> AuditReport:
