@@ -24,7 +24,7 @@ from halver.results.report import written_figures
 from halver.results.table.names import ColumnNames
 from halver.store.classes import YES, Classes
 from halver.store.filters import TESTS
-from halver.web import excerpts, markdown, stale_forms
+from halver.web import document_links, excerpts, markdown, stale_forms
 from halver.web.site import site_of
 
 _NUMBER_KEYS = 9
@@ -53,6 +53,7 @@ _templates.globals |= {"formats": FORMATS, "max_bytes": MAX_FILE_BYTES, "tests":
 _templates.globals["write"] = written_figures
 _templates.globals["exclusion"] = reasons
 _templates.globals["column_names"] = ColumnNames
+_templates.globals["links"] = document_links
 _templates.filters |= {
     "markdown": markdown.to_html,
     "cell": cell_text,

@@ -130,4 +130,5 @@ def _grouped(
     places = np.full(len(keys), len(kept))
     places[kept] = np.arange(len(kept))
     names = [keys[cell] if per else cell_text(values.cells[cell]).strip() for cell in kept]
-    return [*names, *[None] * (np.count_nonzero(sizes) > len(kept))], places[of_row]
+    rest = [None] if np.count_nonzero(sizes) > len(kept) else []
+    return [*names, *rest], places[of_row]

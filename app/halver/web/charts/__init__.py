@@ -1,1 +1,1 @@
-"""The overview's plots, each with a sentence that says the same."""
+"""The charts in pages. static/js/charts.js draws them, and each has a text that says the same."""

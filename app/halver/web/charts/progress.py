@@ -1,96 +1,100 @@
 """Charts of how the labelling has gone."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from halver.learning.arrays import Rows
 from halver.results import chart_data
 from halver.store.projects import Question
-from halver.web.charts.drawing import Chart, Palette
+from halver.web.charts.chart import Chart, Series
 from halver.workspace import Workspace
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_POINTS = 40
-_PIXELS = 800
+_POINTS = 200
+_TESTS = 40
+"""Each point of the recall chart takes many tests."""
 
 
 def labels(workspace: Workspace, question: Question) -> Chart | None:
     moments, is_positive = chart_data.timeline(workspace, question)
     if len(moments) < 2:
         return None
-    has_two = question.classes.are_two
-
-    def draw(axes: "Axes", palette: Palette) -> None:
-        from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
-
-        drawn = np.linspace(0, len(moments) - 1, min(len(moments), _PIXELS), dtype=int)
-        days = date2num([moments[n] for n in drawn])  # type: ignore[no-untyped-call]
-        axes.step(days, drawn + 1, where="post", color=palette.accent, label="labels")
-        if has_two:
-            positives = is_positive.cumsum()[drawn]
-            axes.step(days, positives, "--", where="post", color=palette.yes, label="positives")
-        ticks = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]
-        axes.xaxis.set(major_locator=ticks, major_formatter=ConciseDateFormatter(ticks))  # type: ignore[no-untyped-call]
-        axes.set(xlabel="time (UTC)", ylim=(0, None))
-        axes.locator_params(axis="y", integer=True)
-
-    positives = f", {is_positive.sum():,} of them positive" if has_two else ""
-    since = f"since {moments[0]:%Y-%m-%d %H:%M} UTC"
-    return Chart("Labels over time", f"{len(moments):,} labels {since}{positives}.", draw)
+    drawn, yes = _spread(len(moments) - 1, _POINTS), question.class_names[0]
+    series, said = [Series(name="Labels", values=(drawn + 1).tolist())], ""
+    if question.classes.are_two:
+        series.append(Series(name=yes, values=is_positive.cumsum()[drawn].tolist(), tone="yes"))
+        said = f", {is_positive.sum():,} of them {yes}"
+    return Chart(
+        title="Labels over time",
+        description=f"{len(moments):,} labels since {moments[0]:%Y-%m-%d %H:%M} UTC{said}.",
+        kind="line",
+        x=[1000 * moments[n].timestamp() for n in drawn],
+        y_title="Labels",
+        series=series,
+        is_over_time=True,
+    )
 
 
 def changes(workspace: Workspace, question: Question) -> Chart | None:
     if not (found := chart_data.changes(workspace, question)):
         return None
-
-    def draw(axes: "Axes", palette: Palette) -> None:
-        percents = [100 * change.share for change in found]
-        axes.plot([change.labels for change in found], percents, "o-", color=palette.accent)
-        axes.set(xlabel="labels", ylabel="verdicts changed (%)", ylim=(0, None))
-        axes.locator_params(axis="x", integer=True)
-
     steps = dict.fromkeys([found[0], found[-1]])
     said = ", and ".join(f"{step.share:.1%} at {step.labels:,} labels" for step in steps)
-    return Chart("How much the model still changes", f"Verdicts that changed: {said}.", draw)
+    return Chart(
+        title="How much the model still changes",
+        description=f"Verdicts that changed: {said}.",
+        kind="line",
+        x=[float(change.labels) for change in found],
+        x_title="Labels",
+        y_title="Verdicts changed",
+        series=[Series(name="Verdicts changed", values=[change.share for change in found])],
+        is_share=True,
+    )
 
 
 def matches(workspace: Workspace, question: Question) -> Chart | None:
     status = chart_data.recall(workspace, question)
-    sequence, found, unread = (
-        status.views[0].sequence,
-        status.coverage.found,
-        status.coverage.unread,
-    )
+    sequence, found = status.views[0].sequence, status.coverage.found
     if not len(sequence):
         return None
-
-    def draw(axes: "Axes", palette: Palette) -> None:
-        curve = found - sequence.sum() + np.append(0, sequence.cumsum())
-        axes.plot(curve, color=palette.yes)
-        axes.axvspan(len(sequence), len(sequence) + unread, color=palette.line, label="unread")
-        axes.set(xlabel="documents read in the model’s order", ylabel="matches found")
-        axes.set(xlim=(0, len(sequence) + unread), ylim=(0, None))
-        axes.locator_params(integer=True)
-
-    recent = sequence[-100:]
-    said = f"{found:,} found, {recent.sum()} of them among the last {len(recent)} documents read."
-    return Chart("Recall curve", said, draw)
+    read, end = _spread(len(sequence), _POINTS), len(sequence) + status.coverage.unread
+    earlier, recent = found - sequence.sum(), sequence[-100:]
+    curve = earlier + np.append(0, sequence.cumsum())[read]
+    by_chance = earlier + (sequence.sum() * read / end).round()
+    return Chart(
+        title="Recall curve",
+        description=f"{found:,} found, {recent.sum()} of them among the last {len(recent)} read.",
+        kind="line",
+        x=read.tolist(),
+        x_title="Documents read in the model’s order",
+        y_title="Matches found",
+        series=[
+            Series(name="Found", values=curve.tolist(), tone="yes"),
+            Series(name="The same in random order", values=by_chance.tolist(), is_guide=True),
+        ],
+        x_end=end,
+        mark=(len(sequence), "Read so far") if status.coverage.unread else None,
+    )
 
 
 def recall(workspace: Workspace, question: Question) -> Chart | None:
     status = chart_data.recall(workspace, question)
-    screening, wanted = max(status.views, key=status.assured_by), status.targets
+    screening, target = max(status.views, key=status.assured_by), status.targets.recall
     if not (picks := len(screening.sequence)):
         return None
+    read = _spread(picks, _TESTS).tolist()
+    return Chart(
+        title="Recall by the stopping rule",
+        description=f"At least {status.assured_recall:.0%}, against a target of {100 * target:g}%.",
+        kind="line",
+        x=read,
+        x_title="Documents read in the model’s order",
+        y_title="Recall",
+        series=[
+            Series(name="At least", values=[status.assured_by(screening.after(n)) for n in read]),
+            Series(name="Target", values=[target] * len(read), is_guide=True),
+        ],
+        is_share=True,
+    )
 
-    def draw(axes: "Axes", palette: Palette) -> None:
-        counts = np.linspace(0, picks, _POINTS).astype(int).tolist()
-        percents = [100 * status.assured_by(screening.after(count)) for count in counts]
-        axes.plot(counts, percents, color=palette.accent, label="at least")
-        axes.axhline(100 * wanted.recall, color=palette.quiet, linestyle="--", label="target")
-        axes.set(xlabel="documents read in the model’s order", ylabel="recall (%)", ylim=(0, 102))
 
-    said = f"At least {status.assured_recall:.0%} by the rule, against a target of"
-    return Chart("Recall by the stopping rule", f"{said} {100 * wanted.recall:g}%.", draw)
+def _spread(last: int, most: int) -> Rows:
+    return np.linspace(0, last, min(last + 1, most)).round().astype(np.intp)

@@ -1,1 +1,1 @@
-"""Results, audits, the threshold and the report."""
+"""The Overview, audits, the threshold and the report."""

@@ -1,48 +1,75 @@
-"""The overview's plots and words. They load after the page, which therefore never waits."""
-
-from typing import Literal
+"""The Overview's cards that need the model. They load after the page, which so never waits."""
 
 from fastapi import APIRouter, Request, Response
 
+from halver.annotation import progress as work
 from halver.errors import NotFoundError
-from halver.results import chart_data
+from halver.results import chart_data, suspected_errors
 from halver.results.targets import FIND_ALL
-from halver.web.charts import drawing, progress, scores
+from halver.web.charts import progress, scores
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import render
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/questions/{question_id}")
 
-_CHARTS = {
-    "labels": progress.labels,
-    "changes": progress.changes,
-    "matches": progress.matches,
-    "recall": progress.recall,
-    "scores": scores.scores,
-    "trade-off": scores.trade_off,
+_LABELS = {"labels": ("Over time", progress.labels)}
+_SCORES = {"scores": ("Scores", scores.histogram)}
+_SORTING = {**_SCORES, "changes": ("Settling", progress.changes), **_LABELS}
+_FINDING = {
+    "matches": ("Found", progress.matches),
+    "recall": ("Recall", progress.recall),
+    **_SCORES,
+    **_LABELS,
 }
 
 
 @router.get("/charts")
-def charts(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
-    names = ["labels", "changes", "scores"]
-    if question.goal == FIND_ALL:
-        names = ["matches", "recall", "labels", "scores"]
-    found, words = {}, {}
-    if question.project.document_count:
-        found = {n: chart for n in names if (chart := _CHARTS[n](site.workspace, question))}
-        words = chart_data.top_words(site.workspace, question)
+def charts(
+    request: Request, site: ThisSite, question: LeadQuestion, name: str | None = None
+) -> Response:
+    """The chart of this name, or else the first that has something to show."""
+    offered = _FINDING if question.goal == FIND_ALL else _SORTING
+    offered = _LABELS if question.follows else offered
+    if name and name not in offered:
+        raise NotFoundError("This question has no such chart.")
+    chart, shown = None, name
+    for shown in ([name] if name else offered) if question.project.document_count else []:
+        if chart := offered[shown][1](site.workspace, question):
+            break
     return render(
-        request, "results/parts/charts.html", question=question, charts=found, words=words
+        request,
+        "results/parts/charts.html",
+        question=question,
+        chart=chart,
+        shown=shown,
+        tabs={key: title for key, (title, _) in offered.items()},
     )
 
 
-@router.get("/charts/{name}")
-def image(
-    site: ThisSite, question: LeadQuestion, name: str, theme: Literal["light", "dark"] = "light"
-) -> Response:
-    is_known = name in _CHARTS and question.project.document_count
-    if not is_known or (chart := _CHARTS[name](site.workspace, question)) is None:
-        raise NotFoundError("There is no such plot yet.")
-    return Response(drawing.png(chart, drawing.PALETTES[theme]), media_type="image/png")
+@router.get("/class-counts")
+def class_counts(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    with site.database.read() as session:
+        tally = work.tally(session, question)
+    found = chart_data.scores(site.workspace, question) if tally.has_model else None
+    return render(
+        request,
+        "results/parts/class_counts.html",
+        question=question,
+        tally=tally,
+        verdicts=found.counts if found else {},
+    )
+
+
+@router.get("/words")
+def telling_words(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    words = chart_data.top_words(site.workspace, question)
+    return render(request, "results/parts/words.html", question=question, words=words)
+
+
+@router.get("/suspected-errors")
+def label_errors(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    suspected = suspected_errors.listed(site.workspace, question)
+    return render(
+        request, "results/parts/suspected_errors.html", question=question, suspected=suspected
+    )

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.annotation import labels
+from halver.documents import row_filters
 from halver.learning.stopping.recall import TRUSTS
 from halver.projects import readiness
-from halver.results import question_status, suspected_errors, targets, text_models
-from halver.results.export import exporting
+from halver.results import question_status, targets, text_models
+from halver.results.export import answer_log, exporting
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import download, redirect, render
 from halver.web.site import ThisSite
@@ -23,18 +24,31 @@ def overview(request: Request, site: ThisSite, question: LeadQuestion) -> Respon
         request,
         "results/overview.html",
         question=question,
-        question_status=question_status.of(site.workspace, question),
+        status=question_status.of(site.workspace, question, wait=False),
         export=exporting.defaults(site.workspace, question.project),
         features=readiness.of_features(site.workspace, question.project),
         trusts=TRUSTS,
     )
 
 
-@router.get("/suspected-errors")
-def label_errors(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
-    suspected = suspected_errors.listed(site.workspace, question)
+@router.get("/status")
+def status(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    """The page's first sentence, where that needs slow fits."""
+    found = question_status.of(site.workspace, question)
+    return render(request, "results/parts/status.html", question=question, status=found)
+
+
+@router.get("/export")
+def export_choices(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
+    with site.database.read() as session:
+        rows = row_filters.rows_of(session, question, [])
     return render(
-        request, "results/parts/suspected_errors.html", question=question, suspected=suspected
+        request,
+        "results/export.html",
+        question=question,
+        covered=question.project.document_count if rows is None else len(rows),
+        export=exporting.defaults(site.workspace, question.project),
+        log_writers=answer_log.FORMATS,
     )
 
 

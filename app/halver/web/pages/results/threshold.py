@@ -11,7 +11,7 @@ from halver.results.audits import sample
 from halver.results.audits.findings import Evidence
 from halver.results.targets import FARTHEST_THRESHOLD, FIND_ALL, TargetSettings
 from halver.store.classes import YES
-from halver.web.charts.scores import trade_off
+from halver.web.charts.scores import histogram, trade_off
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import is_htmx, redirect, render
 from halver.web.site import ThisSite
@@ -31,11 +31,13 @@ def show(
     scores = chart_data.scores(site.workspace, question) if is_sorting else None
     if scores is None or scores.threshold is None:
         raise ConflictError("A threshold needs a model that sorts documents into two classes.")
-    threshold, figures = scores.threshold if threshold is None else threshold, None
+    threshold = scores.threshold if threshold is None else threshold
     with site.database.read() as session:
         audit = sample.latest_with_threshold(session, question)
-        if audit:
-            figures = Evidence.of_finished(session, audit).figures(YES, threshold)
+        evidence = audit and Evidence.of_finished(session, audit)
+    chart = None
+    if not is_htmx(request):
+        chart = trade_off(evidence, threshold) if evidence else histogram(site.workspace, question)
     return render(
         request,
         "results/parts/threshold_effect.html" if is_htmx(request) else "results/threshold.html",
@@ -45,8 +47,8 @@ def show(
         above=int((scores.unlabelled > threshold).sum()),
         unlabelled=len(scores.unlabelled),
         audit=audit,
-        figures=figures,
-        chart=None if is_htmx(request) else trade_off(site.workspace, question),
+        figures=evidence and evidence.figures(YES, threshold),
+        chart=chart,
     )
 
 

@@ -1,0 +1,40 @@
+"""The chart of one class's share in each group."""
+
+from halver.results.audits.shares import GroupShares, Shares
+from halver.results.report.written_figures import percent
+from halver.store.projects import Question
+from halver.web.charts.chart import Chart, Series
+from halver.web.document_links import group_query
+from halver.web.rendering import tone
+
+_MOST_BARS = 12
+
+
+def by_group(question: Question, shares: Shares, value: str) -> Chart | None:
+    """The table has the groups that are left out here."""
+    drawn = [each for each in shares.groups if each.group] if shares.per else shares.groups
+    if not (drawn := drawn if shares.per else drawn[:_MOST_BARS]):
+        return None
+    name, key = question.classes.names[value], question.classes.exported(value)
+    series = Series.of(name, (each.classes[key] for each in drawn), tone(question.classes, value))
+    series.links = [group_query(shares, each.group) for each in drawn]
+    known = sorted(
+        (share, name_of(each)) for each in drawn if (share := each.classes[key].value) is not None
+    )
+    ends = dict.fromkeys(f"{percent(share)} in {group}" for share, group in known[:1] + known[-1:])
+    said = f"{'From ' * (len(ends) > 1)}{' to '.join(ends)}" if known else "Only bounds are known"
+    if not shares.per and len(drawn) < len(shares.groups):
+        said += f", among the {_MOST_BARS} largest groups"
+    return Chart(
+        title=f"Share of {name} by {shares.per or shares.column}",
+        description=f"{said}, with 95% intervals.",
+        kind="line" if shares.per else "bar",
+        x=list(map(name_of, drawn)),
+        y_title="Share of the rows",
+        series=[series],
+        is_share=True,
+    )
+
+
+def name_of(shares: GroupShares) -> str:
+    return "(all other values)" if shares.group is None else shares.group or "(empty)"
