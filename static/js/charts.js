@@ -94,14 +94,17 @@
       scales: {
         x: {
           type: isNamed ? "category" : "linear",
-          bounds: "data",
+          bounds: spec.kind === "bar" || spec.x_end ? "ticks" : "data",
+          offset: isNamed && spec.kind === "bar",
           stacked: spec.kind === "bar",
-          max: spec.x_end ?? undefined,
+          suggestedMax: spec.x_end ?? undefined,
           grid: { display: false, offset: false },
           title: { display: Boolean(spec.x_title), text: spec.x_title },
           ticks: {
             includeBounds: false,
-            maxTicksLimit: isNamed ? 13 : 8,
+            maxRotation: isNamed && spec.kind === "bar" ? 50 : 0,
+            autoSkipPadding: 8,
+            maxTicksLimit: isNamed ? 13 : 10,
             precision: spec.x.every(Number.isInteger) ? 0 : undefined,
             callback: (value) => (isNamed ? shortened(spec.x[value]) : xText(value)),
           },

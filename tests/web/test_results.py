@@ -9,6 +9,7 @@ from halver.learning.text_model import TextModel
 from halver.store.answers import Kind
 from halver.store.projects import Role
 from tests.support.audits import answer_sample, start, trained  # noqa: F401
+from tests.support.charts import chart_in
 from tests.support.corpus import is_oil, stories
 from tests.support.reviews import label, label_until_advised, review, set_targets  # noqa: F401
 from tests.support.web import words
@@ -21,7 +22,8 @@ def test_an_audit_through_the_api(trained, web):
     api = web.api()
     plan = api.get(f"{API}/audit-plan").json()
     assert [option["answers"] for option in plan] == [100, 176]
-    assert plan[0]["margins"]["recall"] > plan[1]["margins"]["recall"] == 0
+    for figure in ("recall", "share"):
+        assert plan[0]["margins"][figure] > plan[1]["margins"][figure] == 0
     assert api.post(f"{API}/audits", json={"answers": 40}).json()["classes"] is None
     for _ in range(40):
         id = api.post(f"{API}/next").json()["id"]
@@ -56,8 +58,8 @@ def test_the_model_file_scores_as_the_server_does_and_holds_no_text(trained, web
 
 def test_the_overview_shows_no_accuracy_until_an_audit_is_done(trained, web):
     browser, here = web.browser(), f"/questions/{trained.question.id}"
-    assert "%" not in words(browser.get(here))
-    assert "100 answers: precision within" in words(browser.get(f"{here}/audits"))
+    assert "Not known yet" in words(browser.get(here))
+    assert "100 answers Precision ±" in words(browser.get(f"{here}/audits"))
     assert "No audit has been finished" in words(browser.get(f"{here}/report"))
     browser.post(f"{here}/audits", data={"answers": 40})
     assert "still needs 40 of its 40" in words(browser.get(here))
@@ -92,8 +94,9 @@ def test_a_review_gets_advice_and_prisma_numbers_that_add_up(study, web):
     assert "the 30 found are at least 80%" in words(browser.get(here))
     numbers = re.findall(r"\(n = (\d+)\)", words(browser.get(f"{here}/report")))
     assert [*map(int, numbers[:9])] == [122, 122, 1, 120 - read, 1, 1, read, read - 30, 30]
-    images = re.findall(r'<img src="([^"]+)"', browser.get(f"{here}/charts").text)
-    assert [browser.get(url).content[1:4] for url in images] == [b"PNG"] * 4
+    tabs = re.findall(r'hx-get="([^"]+)"', browser.get(f"{here}/charts").text)
+    charts = [chart_in(browser.get(url)) for url in tabs]
+    assert [chart["series"][0]["values"][-1] for chart in (charts[0], charts[3])] == [30, read]
 
 
 @on_sqlite
@@ -116,9 +119,19 @@ def test_a_question_without_a_model_says_so_everywhere(study, web):
         "/charts": 200,
         "/suspected-errors": 200,
         "/report": 200,
-        "/charts/scores": 404,
+        "/charts?name=scores": 200,
+        "/charts?name=matches": 404,
+        "/class-counts": 200,
+        "/words": 200,
+        "/grade": 200,
     }
-    statuses |= {"/audits": 409, "/threshold": 409, "/model": 409, "/audits/1/export": 404}
+    statuses |= {
+        "/audits": 200,
+        "/audits/1": 404,
+        "/threshold": 409,
+        "/model": 409,
+        "/audits/1/export": 404,
+    }
     assert {path: browser.get(here + path).status_code for path in statuses} == statuses
 
 
@@ -128,7 +141,8 @@ def test_an_annotator_sees_no_verdict(trained, web):
     browser, api, here = web.browser(ann), web.api(ann), f"/questions/{trained.question.id}"
     pages = (
         "charts",
-        "charts/scores",
+        "class-counts",
+        "grade",
         "suspected-errors",
         "report",
         "audits",
@@ -173,8 +187,7 @@ def test_with_only_skips_left_the_results_lead_to_them(study, web, goal):
     label(study, 5)
     study.answer(study.next(), Kind.SKIP)
     browser, here = web.browser(), f"/questions/{study.question.id}"
-    sentence = browser.get(here).text.split('id="status"')[1].split("</p>")[0]
-    [link] = re.findall(r'href="([^"]+)"', sentence)
+    [link] = re.findall(r'id="next-step".*? href="([^"]+)"', browser.get(here).text)
     assert "You skipped 1" in words(browser.get(link))
 
 

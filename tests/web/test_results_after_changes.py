@@ -86,7 +86,8 @@ def test_an_unused_class_can_be_removed_after_an_audit(trained, web, left):
     browser, here = web.browser(), f"/questions/{trained.question.id}"
     [audit] = web.api().get(f"{API}/audits").raise_for_status().json()
     assert len(audit["classes"]) == len(left)
-    for page in (here, f"{here}/report"):
+    assert "Accuracy 100%" in words(browser.get(here))
+    for page in (f"{here}/audits/1", f"{here}/report"):
         assert "verdict is right for 100%" in words(browser.get(page))
     if len(left) == 2:  # the best of several scores says nothing about a threshold
         assert "would have had" not in words(browser.get(f"{here}/threshold"))
@@ -171,7 +172,7 @@ def test_a_share_is_shown_only_while_the_question_covers_the_audited_rows(traine
     browser, here = web.browser(), f"/questions/{trained.question.id}"
 
     def shows_share():
-        pages = [words(browser.get(page)) for page in (here, f"{here}/report")]
+        pages = [words(browser.get(page)) for page in (f"{here}/class-counts", f"{here}/report")]
         return ["Share" in page or "made up" in page for page in pages]
 
     assert shows_share() == [True, True]

@@ -47,7 +47,7 @@ class QuestionStatus:
     """Of those, the ones that nobody has answered at all."""
     audited: AuditStatus | None = None
     """The latest finished audit of a model."""
-    sampled: Audit | None = None
+    sampled: AuditStatus | None = None
     """The latest finished audit, with a model or not. Shares and grades rest on it."""
     coverage: Coverage | None = None
     """None while the project has no documents."""
@@ -75,9 +75,11 @@ def of(workspace: Workspace, question: Question, wait: bool = True) -> QuestionS
             status.missing = sample.answered(session, question, status.open_audit).missing
             done, size = sample.progress(session, question) or (0, 0)
             status.untouched = size - done
-    status.sampled = next(iter(audits), None)
     if audited := next((audit for audit in audits if audit.has_model), None):
         status.audited = of_audit(workspace, question, audited)
+    if audits:
+        is_same = audits[0] is audited
+        status.sampled = status.audited if is_same else of_audit(workspace, question, audits[0])
     if question.project.document_count:
         model = workspace.selection.model(question)
         with workspace.database.read() as session:

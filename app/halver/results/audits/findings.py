@@ -20,7 +20,7 @@ from halver.selection.question_model import QuestionModel
 from halver.store.answers import LabelRow, LabelState, Origin
 from halver.store.audits import Audit, AuditDraw
 from halver.store.base import now
-from halver.store.classes import YES
+from halver.store.classes import NO, YES
 from halver.store.projects import Question
 from halver.workspace import Workspace
 
@@ -54,6 +54,14 @@ class Findings(BaseModel):
     @classmethod
     def of(cls, audit: Audit) -> "Findings":
         return cls.model_validate(audit.findings)
+
+    def share_of(self, value: str) -> Estimate | None:
+        """None for a class that came later. Of two classes, only the yes has figures."""
+        if value != NO or list(self.by_value) != [YES]:
+            return self.by_value[value].share if value in self.by_value else None
+        yes = self.by_value[YES].share
+        rest = None if yes.value is None else 1 - yes.value
+        return Estimate(value=rest, low=1 - yes.high, high=1 - yes.low)
 
 
 class Evidence:

@@ -91,6 +91,16 @@ def export(question: Question, shares: Shares, file_format: str) -> Export:
     return exporting.written(name, file_format, table)
 
 
+def main_class(question: Question, shares: Shares | None) -> str:
+    """The value of the yes, or of the largest of many classes."""
+    classes, found = question.classes, shares.groups if shares else []
+
+    def size(value: str) -> float:
+        return sum(each.rows * (each.classes[classes.exported(value)].value or 0) for each in found)
+
+    return YES if classes.are_two else max(classes.names, key=size)
+
+
 def likely_column(workspace: Workspace, project: Project) -> str | None:
     """The first that looks like dates or like a few groups, by rows from all over the project."""
     step = 1 + project.document_count // _ROWS_PEEKED_AT

@@ -103,7 +103,9 @@ def of(workspace: Workspace, question: Question) -> Report:
         raise ConflictError("The model is still being prepared.")
     kernel, settings = kernel_for(parts.features, question.goal)
     with workspace.database.read() as session:
-        finished = [a for a in sample.of_question(session, question) if a.finished_at and a.has_model]
+        finished = [
+            a for a in sample.of_question(session, question) if a.finished_at and a.has_model
+        ]
         full = full_text_stage.of(session, question) if _is_review(question) else None
     full_text_work = None
     if full:

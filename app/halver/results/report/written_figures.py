@@ -15,6 +15,11 @@ def interval(estimate: Estimate) -> str:
     return f"{percent(estimate.low, math.floor)} to {percent(estimate.high, math.ceil)}"
 
 
+def whole_interval(estimate: Estimate) -> str:
+    """For a narrow column."""
+    return f"{math.floor(round(100 * estimate.low, 7))}–{math.ceil(round(100 * estimate.high, 7))}%"
+
+
 def in_words(estimate: Estimate) -> str:
     if estimate.value is None:
         return interval(estimate)

@@ -58,7 +58,7 @@ def matches(workspace: Workspace, question: Question) -> Chart | None:
     read, end = _spread(len(sequence), _POINTS), len(sequence) + status.coverage.unread
     earlier, recent = found - sequence.sum(), sequence[-100:]
     curve = earlier + np.append(0, sequence.cumsum())[read]
-    by_chance = earlier + (sequence.sum() * read / end).round()
+    by_chance = earlier + (sequence.sum() * read / end).round(1)
     return Chart(
         title="Recall curve",
         description=f"{found:,} found, {recent.sum()} of them among the last {len(recent)} read.",

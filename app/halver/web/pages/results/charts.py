@@ -2,9 +2,8 @@
 
 from fastapi import APIRouter, Request, Response
 
-from halver.annotation import progress as work
 from halver.errors import NotFoundError
-from halver.results import chart_data, suspected_errors
+from halver.results import chart_data, question_status, suspected_errors
 from halver.results.targets import FIND_ALL
 from halver.web.charts import progress, scores
 from halver.web.pages.dependencies import LeadQuestion
@@ -49,14 +48,13 @@ def charts(
 
 @router.get("/class-counts")
 def class_counts(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
-    with site.database.read() as session:
-        tally = work.tally(session, question)
-    found = chart_data.scores(site.workspace, question) if tally.has_model else None
+    status = question_status.of(site.workspace, question, wait=False)
+    found = chart_data.scores(site.workspace, question) if status.tally.has_model else None
     return render(
         request,
         "results/parts/class_counts.html",
         question=question,
-        tally=tally,
+        status=status,
         verdicts=found.counts if found else {},
     )
 

@@ -25,11 +25,12 @@ def shares_card(
     per: Period | None = None,
     value: str = "",
 ) -> Response:
-    project, names = question.project, question.classes.names
-    value, found = value if value in names else next(iter(names)), None
+    project, found = question.project, None
     if column := by or shares.likely_column(site.workspace, project):
         usual = shares.usual_period(site.workspace, project, column)
         found = shares.by_column(site.workspace, question, number, column, usual and (per or usual))
+    if value not in question.classes.names:
+        value = shares.main_class(question, found)
     return render(
         request,
         "results/parts/shares.html",
