@@ -34,16 +34,22 @@ def read(workspace: Workspace, question: Question, column: str) -> ColumnLabels:
     column = filters.known_column(column, question.project.columns)
     with workspace.database.read() as session:
         values = values_of(session, question.project, column)
-    found = _read(column, values, tuple(question.classes))
+    classes = question.classes
+    if not (kept := _remembered(values, column, *classes.known_names.items())):
+        kept.append(_read(column, values, classes))
+    found = kept[0]
     if found.places.max(initial=NO_CLASS) == NO_CLASS:
         raise UserError(f"No cell in the column “{column}” names one of the question’s classes.")
     return found
 
 
 @lru_cache(maxsize=2)
-def _read(column: str, values: ColumnValues, named: tuple[tuple[str, str], ...]) -> ColumnLabels:
-    order = [value for value, _ in named]
-    classes = Classes([name for _, name in named], order)
+def _remembered(*_key: object) -> list[ColumnLabels]:
+    return []
+
+
+def _read(column: str, values: ColumnValues, classes: Classes) -> ColumnLabels:
+    order = list(classes.names)
     texts = list(map(hint_column.text_of, values.cells))
     counts: Counter[str] = Counter()
     for text, count in zip(texts, np.bincount(values.codes).tolist(), strict=True):

@@ -20,7 +20,7 @@ from halver.selection.question_model import QuestionModel
 from halver.store.answers import LabelRow, LabelState, Origin
 from halver.store.audits import Audit, AuditDraw
 from halver.store.base import now
-from halver.store.classes import NO, YES
+from halver.store.classes import NO, YES, Classes
 from halver.store.projects import Question
 from halver.workspace import Workspace
 
@@ -55,33 +55,40 @@ class Findings(BaseModel):
     def of(cls, audit: Audit) -> "Findings":
         return cls.model_validate(audit.findings)
 
-    def share_of(self, value: str) -> Estimate | None:
-        """None for a class that came later. Of two classes, only the yes has figures."""
-        if value != NO or list(self.by_value) != [YES]:
-            return self.by_value[value].share if value in self.by_value else None
-        yes = self.by_value[YES].share
-        rest = None if yes.value is None else 1 - yes.value
-        return Estimate(value=rest, low=1 - yes.high, high=1 - yes.low)
+    def shares(self, classes: Classes) -> dict[str, Estimate]:
+        """Empty once the classes have changed. Of two, only the yes has figures of its own."""
+        found = {value: figures.share for value, figures in self.by_value.items()}
+        if list(found) == [YES]:
+            yes = found[YES]
+            rest = None if yes.value is None else 1 - yes.value
+            found[NO] = Estimate(value=rest, low=1 - yes.high, high=1 - yes.low)
+        return found if found.keys() == classes.names.keys() else {}
 
 
 class Evidence:
     """An audit's sample and answers, beside the frozen verdicts."""
 
     def __init__(
-        self, audit: Audit, draws: Sequence[AuditDraw], values: Sequence[str | None]
+        self,
+        audit: Audit,
+        draws: Sequence[AuditDraw],
+        values: Sequence[str | None],
+        classes: Classes,
     ) -> None:
         self.snapshot = snapshot = Snapshot.from_bytes(audit.snapshot)
-        self.answers: Rows = np.array([_NO_ANSWER if v is None else int(v) for v in values])
+        given = np.array([_NO_ANSWER if value is None else int(value) for value in values])
+        self.answers = _as_today(given, classes)
         rows = np.searchsorted(snapshot.unlabelled, [draw.position for draw in draws])
         self.sample = Sample(snapshot.strata, rows, self.answers != _NO_ANSWER)
-        self.codes = snapshot.codes[snapshot.unlabelled]
+        self.codes = _as_today(snapshot.codes[snapshot.unlabelled], classes)
         self.scores = snapshot.scores[snapshot.unlabelled]
         self._known = audit.known
 
     @classmethod
     def of_finished(cls, session: Session, audit: Audit) -> "Evidence":
-        draws = sample.draws(session, audit)
-        return cls(session.get_one(Audit, audit.id), draws, [draw.value for draw in draws])
+        draws, stored = sample.draws(session, audit), session.get_one(Audit, audit.id)
+        classes = session.get_one(Question, audit.question_id).classes
+        return cls(stored, draws, [draw.value for draw in draws], classes)
 
     def covers(self, rows: Flags) -> bool:
         return np.array_equal(self.snapshot.covered, rows)
@@ -117,7 +124,7 @@ def finish(workspace: Workspace, question: Question, number: int) -> None:
         if audit.finished_at:
             return
         draws, values = sample.answered(session, question, audit)
-        evidence = Evidence(audit, draws, values)
+        evidence = Evidence(audit, draws, values, question.classes)
     found = _findings(question, audit, evidence)
     with workspace.database.write() as session:
         labels.lock(session, question)
@@ -147,6 +154,13 @@ def is_of_earlier_model(
     later = later.where(LabelRow.revision > audit.revision, ~only_skipped)
     drawn = model.originals([draw.position for draw in sample.draws(session, audit)])
     return not set(drawn).issuperset(model.originals(session.scalars(later).all()))
+
+
+def _as_today(codes: Rows, classes: Classes) -> Rows:
+    """A merged class counts as the one that it went into, and a removed one as no answer."""
+    for value in classes.former:
+        codes = np.where(codes == int(value), int(classes.counts_as(value) or _NO_ANSWER), codes)
+    return codes
 
 
 def _findings(question: Question, audit: Audit, evidence: Evidence) -> Findings:

@@ -51,7 +51,8 @@ def of_audit(workspace: Workspace, question: Question, number: int) -> Populatio
     waiting = question.project.document_count - len(today)
     left_out = int((today != unlabelled.OUTSIDE).sum() - is_kept.sum()) + max(0, waiting)
     # A verdict of a class that is gone may stand for any other: the answers correct it.
-    verdicts = np.maximum(0, _places(question.classes, snapshot.codes))
+    verdicts = np.zeros(size, dtype=np.intp)
+    verdicts[snapshot.unlabelled] = np.maximum(0, _places(question.classes, evidence.codes))
     return Population(np.arange(size), verdicts, seen, left_out).among(is_kept)
 
 
