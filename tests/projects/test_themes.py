@@ -12,11 +12,10 @@ SUBJECTS = [
     ["wheat", "harvest", "corn", "farmer", "crop", "barley"],
     ["goal", "match", "league", "striker", "coach", "referee"],
 ]
-UNSPACED = [["石油", "原油", "价格", "管道", "炼厂"], ["足球", "比赛", "教练", "联盟", "裁判"]]
 
 
-def texts_on(subjects, gap=" ", start="The news: "):
-    return [start + gap.join(some) for each in subjects for some in combinations(each, 3)]
+def texts_on(subjects):
+    return ["The news: " + " ".join(some) for each in subjects for some in combinations(each, 3)]
 
 
 def test_themes_find_the_subjects_and_store_nothing(study, web):
@@ -48,9 +47,14 @@ def test_a_theme_becomes_a_class_with_only_the_ticked_examples(study, web):
 
 
 def test_text_without_spaces_gets_whole_words():
-    corpus = featurize(texts := texts_on(UNSPACED, "的", ""))
+    speed = ["速度很快", "速度很慢", "速度一般", "司机", "骑士"]
+    rice = ["米饭太少", "米饭太硬", "米饭凉了", "青菜", "豆腐"]
+    texts = texts_on([speed, rice])
+    corpus = featurize(texts)
     found = find_themes(corpus.features, texts, corpus.featurizer.language, 2)
-    assert sorted(sorted(each.words[:5]) for each in found) == sorted(map(sorted, UNSPACED))
+    typical = {word for each in found for word in each.words}
+    assert {"速度", "米饭", "司机", "豆腐"} <= typical
+    assert typical.isdisjoint(["速", "度很", "饭太"])
 
 
 @pytest.mark.parametrize("texts", [["one"], ["same", "same", "Same!"], ["1", "2", "?", "🙂"]])

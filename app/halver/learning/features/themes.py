@@ -48,23 +48,28 @@ def find_themes(
     for label in np.unique(means.labels_):
         rows = np.flatnonzero(means.labels_ == label)
         likeness = vectors[rows] @ means.cluster_centers_[label]
-        typical = _typical(words, weights * (holds[rows].sum(axis=0) / len(rows) - overall))
+        typical = _typical(words, holds[rows].sum(axis=0) / len(rows) - overall, weights)
         found.append(Cluster(rows[np.argsort(-likeness, kind="stable")], typical))
     return sorted(found, key=lambda cluster: -len(cluster.rows))
 
 
-def _typical(words: list[str], scores: Floats) -> list[str]:
-    best = [words[n] for n in np.argsort(-scores, kind="stable")[: 4 * _WORDS] if scores[n] > 0]
+def _typical(words: list[str], excess: Floats, weights: Floats) -> list[str]:
+    """`excess` is how much more of the theme's texts hold each word than of all texts."""
+    ranked = np.argsort(-excess * weights, kind="stable")[: 4 * _WORDS]
+    best = {words[n]: excess[n] for n in ranked if excess[n] > 0}
     # Where words are not spaced, tokens are characters and their pairs. A pair says more than
-    # either half, and one that overlaps a better pair mostly straddles two words.
-    pairs = [word for word in best if len(tokens(word)) > 1]
-    halves = {sign for pair in pairs for sign in pair}
-    kept: list[str] = []
-    for word in best:
-        overlaps = (word[0] == k[-1] or word[-1] == k[0] for k in kept if k in pairs)
-        if word not in halves and not (word in pairs and any(overlaps)):
-            kept.append(word)
-    return kept[:_WORDS]
+    # either half, and one that overlaps a commoner pair mostly straddles two words.
+    pairs: list[str] = []
+    for word in sorted(best, key=lambda word: -best[word]):
+        if len(tokens(word)) == 1:
+            continue
+        if any(word[0] == pair[-1] or word[-1] == pair[0] for pair in pairs):
+            del best[word]
+        else:
+            pairs.append(word)
+        for half in word:
+            best.pop(half, None)
+    return list(best)[:_WORDS]
 
 
 def _words_held(texts: Sequence[str], language: str) -> tuple[list[str], csr_array]:
