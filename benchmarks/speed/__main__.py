@@ -31,6 +31,7 @@ from benchmarks.speed.parts import (
     race,
     shortlist,
     sizes,
+    table,
 )
 from benchmarks.speed.scale import FULL, QUICK
 
@@ -46,6 +47,7 @@ STEPS: list[tuple[str, Callable[[Bench], None]]] = [
     ("labels", many_labels.run),
     ("large", sizes.large),
     ("pages", large_project.run),
+    ("table", table.run),
     ("embeddings", kinds.embeddings),
     ("imdb", kinds.long_texts),
     ("asreview-13k", race.on_reuters),

@@ -4,12 +4,19 @@ import csv
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date, timedelta
 from pathlib import Path
 
 from benchmarks import corpora
 
 TEXT_COLUMN = "abstract"  # a name that ASReview reads too
 _CHRISTMAS_TREE = "emoji-17"
+_SOURCES = "web", "phone", "email", "branch"
+_TICKET_PARTS = (
+    ("please help with my", "please check the", "question about a", "worried about my"),
+    ("stolen", "lost", "late", "declined", "new", "frozen", "expired", "pending", "wrong", "old"),
+    ("card", "wallet", "transfer", "payment", "refund", "account", "statement", "deposit"),
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,22 @@ class Datasets:
                 answers[f"{tweets[a]} {tweets[b]}"] = "1" if is_yes[a] or is_yes[b] else "0"
             self._pairs[size] = self._written("tweets", answers)
         return self._pairs[size]
+
+    def tickets(self, size: int) -> Dataset:
+        """Made-up lines of about ten words, with a source, a day and an amount. Thefts match."""
+        rng, path = random.Random(0), self._scratch / f"tickets-{size}.csv"
+        rare = ["".join(rng.choices("bcdfgklmnprstaeiou", k=6)) for _ in range(20_000)]
+        answers = []
+        with path.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["id", TEXT_COLUMN, "source", "day", "amount"])
+            for row in range(size):
+                start, trouble, thing = map(rng.choice, _TICKET_PARTS)
+                text = f"{start} {trouble} {thing} {' '.join(rng.choices(rare, k=4))}"
+                day = date(2023, 1, 1) + timedelta(rng.randrange(730))
+                writer.writerow([row, text, rng.choice(_SOURCES), day, f"{rng.random() * 1e5:.2f}"])
+                answers.append(str(int(trouble in ("stolen", "lost"))))
+        return Dataset(path, answers)
 
     def yes_or_no(self, name: str, size: int, label: str) -> Dataset:
         sample = self._sample(name, size)

@@ -15,12 +15,6 @@ _WHOLE_EXPORT_SECONDS = 60
 _RESTART_SECONDS = 10
 _TURNS_AFTER_RESTART = 6
 
-_LISTS = {
-    "Search for a common word": "/search?q=the",
-    "Search for two rarer words": "/search?q=merry+christmas",
-    "History": "/history",
-}
-
 
 def run(bench: Bench) -> None:
     project = bench.tweets(bench.scale.large)
@@ -35,14 +29,6 @@ def run(bench: Bench) -> None:
 
 def _pages(bench: Bench, project: Project) -> None:
     client, question = project.server.pages, project.page_path()
-    for measure, path in _LISTS.items():
-        start = time.perf_counter()
-        page = client.get(question + path).raise_for_status()
-        seconds = time.perf_counter() - start
-        if 'class="text"' not in page.text:
-            raise RuntimeError(f"{path} lists no document.")
-        bench.report.at_most(measure, seconds, _PAGE_SECONDS, "s")
-
     start = time.perf_counter()
     page = client.get(question).raise_for_status()
     bench.report.at_most("Overview", time.perf_counter() - start, _PAGE_SECONDS, "s")
