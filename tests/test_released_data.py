@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from halver.accounts import users
-from halver.annotation import history
+from halver.annotation import decisions
 from halver.archives import backup, unarchive
 from halver.learning.text_model import TextModel
 from halver.projects import questions
@@ -60,11 +60,8 @@ def test_labels_the_log_and_the_audit_are_kept(opened):
 
 def test_corrections_and_decisions_hold_when_the_labels_are_worked_out_again(opened):
     with opened.database.read() as session:
-        decided = history.latest(session, opened.question, opened.lead, 1000)
-    assert {e.document.position: e.decision.value for e in decided if e.decision} == {
-        8: "1",
-        12: "1",
-    }
+        decided = decisions.standing(session, opened.question, range(1000))
+    assert {position: each.value for position, each in decided.items()} == {8: "1", 12: "1"}
     opened.configure(answers_needed=2)
     opened.configure(answers_needed=1)
     assert_labels_are_kept(opened)

@@ -8,10 +8,11 @@ from contextlib import suppress
 import pytest
 
 from halver.accounts import members
-from halver.annotation import history, progress, undo
+from halver.annotation import progress, undo
 from halver.errors import UserError
 from halver.projects import class_merges, questions
 from halver.results.export import answer_log
+from halver.results.table.answer_columns import AnswerColumns
 from halver.store.answers import Kind
 from halver.store.projects import Role
 from tests.support.corpus import stories
@@ -171,12 +172,8 @@ class Team:
                     for n, (_, decided, own) in replayed.items()
                     if person.name in own
                 }
-                shown = {
-                    document.position: exported(value)
-                    if (value := (d or vote).value)
-                    else vote.kind
-                    for document, vote, d in history.latest(session, question, person, DOCUMENTS)
-                }
+                cells, codes = AnswerColumns(session, question, {}).own(person)
+                shown = {position: cells[code] for position, code in enumerate(codes) if code}
                 assert shown == wanted
                 own_counts = progress.own_tally(session, question, person).by_value
                 for value, _ in question.classes:

@@ -34,17 +34,6 @@ IS_DECIDED = and_(
 )
 """Joins an answer to its label, where a decision takes its place in the history and the counts."""
 
-_IS_ITS_DOCUMENT = and_(
-    Document.project_id == bindparam("project"), Document.position == Vote.position
-)
-_LATEST = (
-    select(Document, Vote, LabelRow.decision_id)
-    .join_from(Vote, Document, _IS_ITS_DOCUMENT)
-    .outerjoin(LabelRow, IS_DECIDED)
-    .where(Vote.question_id == bindparam("question"), Vote.user_id == bindparam("user"))
-    .order_by(Vote.answer_id.desc())
-    .limit(bindparam("count"))
-)
 _VOTES = select(Vote).where(
     Vote.question_id == bindparam("question"),
     Vote.user_id == bindparam("user"),
@@ -63,15 +52,6 @@ def last_note(session: Session, question: Question, user: User, position: int) -
     """Even that of an answer which was taken back, so that it comes up with its document."""
     where = {"question": question.id, "user": user.id, "at": position}
     return direct.run(session, _LAST_NOTE, **where).scalar() or ""
-
-
-def latest(session: Session, question: Question, user: User, count: int) -> list[Entry]:
-    """Newest first."""
-    whose = {"project": question.project_id, "question": question.id, "user": user.id}
-    rows = session.execute(_LATEST, whose | {"count": count}).all()
-    positions = [vote.position for _, vote, decision_id in rows if decision_id]
-    decided = decisions.standing(session, question, positions) if positions else {}
-    return [Entry(document, vote, decided.get(vote.position)) for document, vote, _ in rows]
 
 
 def entries(

@@ -40,7 +40,8 @@ class TableColumns(ColumnNames):
     ) -> None:
         """To a `user`, an open audit is blind. Without one, all is as in the full export."""
         is_lead = user is None or access.role_in(session, user, project) is Role.LEAD
-        super().__init__(project, questions.of_project(session, project), is_lead, user is not None)
+        asked = (questions.of_project if is_lead else questions.asked)(session, project)
+        super().__init__(project, asked, is_lead, user is not None)
         self.workspace, self.session, self.user = workspace, session, user
         self.patience, self._being_limited = patience, being_limited
         self._made: dict[object, ColumnValues] = {}

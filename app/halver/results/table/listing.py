@@ -14,6 +14,7 @@ from halver.results.audits.findings import Evidence
 from halver.results.table.columns import TableColumns
 from halver.store import documents, filters
 from halver.store.projects import Question
+from halver.store.review import stages
 
 MOST_ALIKE = 1000
 
@@ -90,7 +91,10 @@ def of_question(columns: TableColumns, question: Question, cell: AuditCell) -> F
     """The rows within its limit, and any others that have been answered. None for every row."""
     if cell.audit is not None:
         return _audited(columns, question, cell.audit, cell)
-    if (rows := row_filters.rows_of(columns.session, question, [])) is None:
+    rows = row_filters.rows_of(columns.session, question, [])
+    if question.follows:
+        rows = list(stages.sought(columns.session, question, columns.copies))
+    if rows is None:
         return None
     flags = _flags(columns, np.asarray(rows))
     for ending in ("", "_state", "_mine") if columns.is_lead else ("_mine",):

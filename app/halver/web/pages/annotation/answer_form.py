@@ -42,7 +42,6 @@ class _AnswerForm(BaseModel):
     """Its button sends no `answer`, since a reason means no."""
     note: str = ""
     why: bool = False
-    beside: bool = False
 
     def store(
         self, session: Session, question: Question, user: User, is_under_another: bool = False

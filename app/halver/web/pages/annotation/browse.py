@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from halver.annotation import answers, disputes, history, reservations, undo
-from halver.documents import lookup, search_query
+from halver.annotation import answers, disputes, history, reservations
+from halver.documents import citations, lookup, search_query
 from halver.formats.table import cell_text
 from halver.importing.text_columns import text_columns_of
 from halver.store.answers import LabelRow
@@ -36,13 +36,16 @@ def document_page(
         document = lookup.at(session, project, position)
         [entry] = history.entries(session, question, user, [document], is_lead)
         in_text = {*chain(*text_columns_of(session, project))}
-        visible = project.columns if is_lead else project.shown_columns
+        citation = citations.of(session, project, document)
+        # A lead screens too, so a reference shows them no more than it shows anyone.
+        visible = project.columns if is_lead and not citation else project.shown_columns
         cells = {c: cell_in(document.cells, c) for c in visible if c not in in_text}
         return render(
             request,
             "table/opened.html" if is_htmx(request) else "annotation/document.html",
             question=question,
             entry=entry,
+            citation=citation,
             is_beside=is_htmx(request),
             words=search_query.wanted_words(q),
             cells={column: cell for column, cell in cells.items() if cell_text(cell)},
@@ -75,6 +78,5 @@ def answer(
         reservations.release(session, question, user)  # so that the next pick knows this answer
         document = lookup.at(session, question.project, form.position)
         [entry] = history.entries(session, question, user, [document], request.state.is_lead)
-        last_act = undo.latest_id(session, question.project, user)
-    context = {"entry": entry, "problem": problem, "beside": form.beside, "last_act": last_act}
-    return render(request, "annotation/parts/entry_saved.html", question=question, **context)
+    context = {"question": question, "entry": entry, "problem": problem}
+    return render(request, "annotation/parts/entry_answer.html", **context)

@@ -10,6 +10,7 @@ from sqlalchemy import select
 
 from halver.annotation import batch_labels
 from halver.errors import UserError
+from halver.formats.references import holds_references
 from halver.formats.table import cell_text
 from halver.importing.text_columns import text_columns_of
 from halver.results.table import listing
@@ -146,6 +147,8 @@ class TableView:
         first = documents.uploaded(columns.session, project, range(min(20, project.document_count)))
         hints = (question.hint_column for question in columns.questions)
         left_out = {*chain(*text_columns_of(columns.session, project)), *hints}
+        if holds_references(project.columns):  # their own columns say little, or break a blinding
+            left_out |= {*project.columns} - {*project.shown_columns}
 
         def is_telling(column: str) -> bool:
             texts = [cell_text(cell_in(cells, column)) for *_, cells in first]
