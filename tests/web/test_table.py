@@ -121,7 +121,8 @@ def test_an_open_audit_is_blind_and_a_finished_one_lists_its_cells(news, web):
         assert ids(api, where=f"{column}=") == drawn
         assert ids(api, sort=f"-{column}")[-50:] == ids(api, sort=column)[-50:] == drawn
     export = rows_of(client.get(f"{here}/table-export"))
-    assert [n for n, row in enumerate(export) if not row["label_score"]] == drawn
+    for column in ("label_predicted", "label_score", "label_final"):
+        assert [n for n, row in enumerate(export) if not row[column]] == drawn
     assert client.get(f"{here}/documents?audit=1&verdict=1").status_code == 422
     limit = {"where": ["label_predicted=1"]}
     assert api.put(f"{API}/questions/label/filter", json=limit).status_code == 409
@@ -185,3 +186,22 @@ def test_the_page_does_not_wait_for_a_slow_model(news, web, monkeypatch):
     may_end.set()
     assert 0 not in ids(web.api(), where="label_predicted=1")
     assert "catching up" not in client.get(url).text
+
+
+@pytest.mark.backend("sqlite")
+def test_odd_addresses_get_a_page_or_a_clear_refusal(news, web):
+    client, url = web.browser(), f"/questions/{news.question.id}/documents"
+    for query, status in {
+        "start=9999&sort=LABEL_people&show=none&show=halver_duplicate_of": 200,
+        "where=label_score~0.1&where=label_score!=x&sort=-halver_id&q=%00&ids=%00": 200,
+        "about=%00&batch=7&labelled=1&where=label_batch>=1&where=label_reason=": 200,
+        "where=label_score>=2024-03&show=label_recent&show=label_final": 200,
+        "where=gone=1": 422,
+        "where=label": 422,
+        "sort=-": 422,
+        "like=%00": 422,
+        "like=1&about=oil": 422,
+        "audit=3": 422,
+    }.items():
+        reply = client.get(f"{url}?{query}")
+        assert (reply.status_code, "Search the documents" in reply.text) == (status, True), query

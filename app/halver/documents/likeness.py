@@ -15,7 +15,7 @@ from halver.selection.corpus import ProjectCorpus
 from halver.selection.feature_cache import Representation
 
 # A description seldom has the very words of what it means, so meaning counts most.
-_BY_MEANING = {"embedding": 0.9, "stems": 0.1}
+_BY_MEANING = {"embedding": 0.8, "stems": 0.1, "grams": 0.1}
 _BY_WORDS = {"stems": 0.5, "grams": 0.5}
 
 _LAST: WeakKeyDictionary[Features, tuple[int | str, Floats]] = WeakKeyDictionary()
@@ -44,7 +44,7 @@ def _vector(corpus: ProjectCorpus, parts: Representation, text: str) -> Arrays:
     blocks = featurizer.weigh(count_terms([text], featurizer.language))
     vector = {name: block.toarray()[0] for name, block in blocks.items()}
     if embed := corpus.embed():
-        vector["embedding"] = featurizer.centre(embed([text]))[0]
+        vector["embedding"] = featurizer.embedding_block(embed([text]), blocks)[0]
     return {n: share * vector[n] for n, share in (_BY_MEANING if embed else _BY_WORDS).items()}
 
 

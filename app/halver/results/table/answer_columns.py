@@ -6,9 +6,9 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver.annotation import labels, reasons
+from halver.annotation import labels, notes, reasons
 from halver.annotation.history import IS_DECIDED
-from halver.store.answers import OPINIONS, Answer, LabelRow, LabelState, Vote
+from halver.store.answers import OPINIONS, LabelRow, LabelState, Vote
 from halver.store.columns.column import ColumnValues, NumberValues
 from halver.store.people import User
 from halver.store.projects import Question
@@ -48,12 +48,8 @@ class AnswerColumns:
         return ColumnValues.of_some(names, self._size)
 
     def note(self, only_of: User | None) -> ColumnValues:
-        query = self._votes.join(Vote.answer).add_columns(Answer.note).where(Answer.note != "")
-        query = query.where(Vote.user_id == only_of.id) if only_of else query
-        notes: dict[int, str] = {}
-        for position, note in self._session.execute(query.order_by(Answer.id)):
-            notes[position] = f"{notes[position]}\n{note}" if position in notes else note
-        return ColumnValues.of_some(notes, self._size)
+        found = notes.standing(self._session, self._question, only_of)
+        return ColumnValues.of_some(found, self._size)
 
     def own(self, user: User) -> ColumnValues:
         """A class, `unsure` or `skip`. A lead's decision takes the place of the answer."""

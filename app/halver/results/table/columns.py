@@ -15,6 +15,7 @@ from halver.results.audits import sample
 from halver.results.predictions import Verdicts
 from halver.results.table.answer_columns import AnswerColumns
 from halver.results.table.names import OF_CLASSES, OF_MODEL, OWN, ColumnNames
+from halver.selection.corpus import ProjectCorpus
 from halver.store import documents, filters
 from halver.store.answers import Kind
 from halver.store.columns import row_sets
@@ -65,6 +66,9 @@ class TableColumns(ColumnNames):
     @cached_property
     def copies(self) -> dict[int, int]:
         return documents.copies(self.session, self.project)
+
+    def corpus(self) -> ProjectCorpus:
+        return self.workspace.selection.model(self.questions[0], self.patience is None).corpus
 
     def verdicts(self, question: Question) -> Verdicts:
         if question.id not in self._verdicts:

@@ -124,8 +124,7 @@ def _likeness(columns: TableColumns, query: DocumentQuery) -> Floats | None:
         raise UserError("Ask for documents like another or like a description, not for both.")
     if not (about or query.like) or not project.document_count:
         return None
-    wait = columns.patience is None
-    corpus = columns.workspace.selection.model(columns.questions[0], wait).corpus
+    corpus = columns.corpus()
     if about:
         scores = likeness.to_description(corpus, about)
     else:
