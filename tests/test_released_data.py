@@ -56,6 +56,9 @@ def test_labels_the_log_and_the_audit_are_kept(opened):
     frozen = text_models.of_question(opened.workspace, opened.question, audit=1)
     assert frozen.predict(EXPECTED["texts"])[1] == pytest.approx(EXPECTED["audited_scores"], 1e-4)
     assert opened.task().document
+    assert text_models.of_question(opened.workspace, opened.question).about.text_columns == (
+        frozen.about.text_columns
+    )
 
 
 def test_corrections_and_decisions_hold_when_the_labels_are_worked_out_again(opened):

@@ -18,7 +18,7 @@ def download(page, name, role="link"):
 def test_from_the_first_start_to_the_export(halver, open_page, tmp_path):
     page = open_page(halver.serve().link)
     page.locator("[type=file]").set_input_files(write_texts(tmp_path / "news.csv", stories(120)))
-    expect(page.get_by_role("checkbox", name="text")).to_be_checked()
+    expect(page.get_by_text("text from text")).to_be_visible()
     page.get_by_label("What do you want to know").fill("Is this about oil?")
     page.get_by_role("button", name="Start labelling").click()
     expect(page.get_by_role("heading", name="Is this about oil?")).to_be_visible()
@@ -83,8 +83,10 @@ def test_two_searches_are_imported_with_their_labels_merged_and_exported(
     page = open_page(halver.serve().link)
     files = [write_csv(tmp_path / "scopus.csv", SCOPUS), write_csv(tmp_path / "pubmed.csv", PUBMED)]
     page.locator("[type=file]").set_input_files(files)
+    expect(page.get_by_label("A systematic review")).to_be_checked()
+    page.get_by_text("Change", exact=True).first.click()
     page.get_by_label("Labels you already have").first.select_option("year")
-    page.get_by_label("Each stands for yes or for no").check()
+    page.get_by_label("Each stands for include or for exclude").check()
     page.get_by_role("combobox", name="2019").select_option("1")
     page.get_by_role("combobox", name="2020").select_option("none")
     page.get_by_role("button", name="Start labelling").click()

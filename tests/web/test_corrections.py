@@ -43,6 +43,10 @@ def test_a_wrong_file_is_removed_and_comes_back_when_it_is_uploaded_again(study,
     assert api.get(f"{NEWS}/removed").json() == {"total": 3, "ids": ["b", "x", "y"]}
     for wrong in ({}, {"ids": ["z"]}, {"files": [3]}, {"files": [1]}):
         assert api.post(f"{NEWS}/remove", json=wrong).status_code in (404, 422)
+    assert "text" not in study.export()[0]
+    predicted = api.get(f"{NEWS}/questions/label/predictions").text
+    assert ('"a"' in predicted, '"x"' in predicted) == (True, False)
+    assert "2 documents" in words(client.get("/"))
     assert api.post(f"{NEWS}/restore", json={"ids": ["a", "b"]}).json() == {"rows": 1}
 
     url = upload(client, content, to=to)

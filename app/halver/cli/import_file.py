@@ -35,6 +35,10 @@ def import_file(
             "and add by other ids."
         ),
     ] = None,
+    date_order: Annotated[
+        Literal["day-first", "month-first"] | None,
+        typer.Option(help="For dates such as 03/04/2024, where their column does not tell."),
+    ] = None,
     preview: Annotated[
         bool, typer.Option("--preview", help="Only say how the files would be read.")
     ] = False,
@@ -64,6 +68,7 @@ def import_file(
     header_line: Annotated[str, _reading(help="Its number, or 0 for none.")] = "",
 ) -> None:
     """Add the files' documents to a project, which is made if it is new. All go in, or none."""
+    from halver.dates import DateOrder
     from halver.formats.gathering.gather import gather, named_files, try_in_child
     from halver.formats.options import ReadOptions
     from halver.importing.opened import naming, open_file
@@ -97,6 +102,8 @@ def import_file(
                     open_file(path, options, text_column or (), id_column, label_column, rule, name)
                 )
         opened[0].table.notes.extend(gathered.notes)
+        for file in opened if date_order else ():
+            file.plan.date_orders = dict.fromkeys(file.table.columns, DateOrder(str(date_order)))
         workspace = open_workspace()
         with workspace.database.read() as session:
             if not text_column and (found := projects.find(session, project)):

@@ -129,13 +129,17 @@ def limit(
     from halver.documents import row_filters
     from halver.projects import questions
     from halver.results.table.columns import pinned
+    from halver.store import documents
 
     workspace, found = open_project(project)
     with workspace.database.read() as session:
         asked = questions.with_key(session, found, question)
     conditions = pinned(workspace, found, where or [], asked)
     count = row_filters.limit(workspace.database, asked, conditions)
-    print(f"The question covers {count:,} of {found.document_count:,} rows.")
+    with workspace.database.read() as session:
+        print(
+            f"The question covers {count:,} of {documents.remaining_count(session, found):,} rows."
+        )
 
 
 @app.command("merges")

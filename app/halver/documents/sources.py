@@ -71,6 +71,17 @@ def columns_of(session: Session, project: Project, file: SourceFile) -> list[str
     return list(dict.fromkeys(column for _, _, cells in rows for column in cells))
 
 
+def remaining_columns(session: Session, project: Project) -> list[str]:
+    """The project's columns, without those that only a removed file had."""
+    remaining = remaining_files(session, project)
+    gone = [file for file in files(session, project) if file not in remaining]
+    if unused := {column for file in gone for column in columns_of(session, project, file)}:
+        unused -= {column for file in remaining for column in columns_of(session, project, file)}
+    for batch in documents.batches(p for file in remaining for p in file.rows) if unused else ():
+        unused.difference_update(*(row[2] for row in documents.uploaded(session, project, batch)))
+    return [column for column in project.columns if column not in unused]
+
+
 def by_text(session: Session, project: Project) -> list[SameText]:
     """The files that remain, grouped by their text columns."""
     groups: dict[tuple[str, ...], SameText] = {}

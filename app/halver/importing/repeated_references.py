@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from halver.formats.references import reference_columns, reference_of
 from halver.formats.table import Table
 from halver.importing.opened import OpenedFile
-from halver.store.documents import Document
+from halver.store.documents import Document, RemovedRow
 from halver.store.projects import Project
 from halver.store.sources import Likeness, Merge
 
@@ -63,7 +63,8 @@ def _is_bibliography(table: Table) -> bool:
 
 def _records(session: Session, project: Project) -> Iterator[_Record]:
     query = select(Document.position, Document.cells).filter_by(project_id=project.id)
-    query = query.where(Document.text != "").order_by(Document.position)
+    gone = select(RemovedRow).filter_by(project_id=project.id, position=Document.position)
+    query = query.where(Document.text != "", ~gone.exists()).order_by(Document.position)
     for position, cells in session.execute(query.execution_options(yield_per=500)):
         if reference := reference_of(cells):
             yield _Record(position, reference.doi.lower(), plain(reference.title), reference.year)

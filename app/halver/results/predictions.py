@@ -15,7 +15,7 @@ from halver.errors import UserError
 from halver.learning.pool import Pool
 from halver.results import targets
 from halver.selection.question_model import Prediction, QuestionModel
-from halver.store.documents import Document
+from halver.store.documents import Document, RemovedRow
 from halver.store.pacing import paced
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -124,6 +124,8 @@ def by_id(workspace: Workspace, question: Question) -> Iterator[tuple[str, Verdi
 
     def stream() -> Iterator[tuple[str, Verdict]]:
         ids = select(Document.position, Document.halver_id).filter_by(project_id=project.id)
+        gone = select(RemovedRow).filter_by(project_id=project.id, position=Document.position)
+        ids = ids.where(~gone.exists())
         for start in range(0, project.document_count, _BATCH):
             last = min(start + _BATCH, project.document_count) - 1
             batch = ids.where(Document.position.between(start, last)).order_by(Document.position)

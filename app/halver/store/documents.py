@@ -172,6 +172,10 @@ def remaining(session: Session, project: Project) -> NDArray[np.bool_]:
     return flags
 
 
+def remaining_count(session: Session, project: Project) -> int:
+    return project.document_count - len(removed(session, project))
+
+
 def removals(session: Session, project: Project) -> dict[int, int]:
     """Each removed row's position, with the project's size when it was removed."""
     query = select(RemovedRow.position, RemovedRow.document_count).filter_by(project_id=project.id)

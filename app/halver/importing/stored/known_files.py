@@ -9,7 +9,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.documents import sources
-from halver.formats.columns import shown_text
 from halver.formats.readers import open_table
 from halver.importing import known_rows
 from halver.importing.first_pass import fingerprint
@@ -75,7 +74,7 @@ def warning(workspace: Workspace, path: Path, project: Project, plan: FilePlan) 
         rows = session.connection().execute(query.where(Document.position < len(remains)))
         stored = {hashed for position, hashed in rows if hashed and remains[position]}
     for row in file.table.rows():
-        text = shown_text(row.cells, plan.columns.text)
+        text = file.text_of(row)
         if text and fingerprint(row.cells, text, plan.columns.text) not in stored:
             return ""
     return "The project has every text in this file already, so it would add nothing to read."
@@ -90,6 +89,10 @@ def _same_files(
     for source in sources.files(session, project):
         if source.content_hash == file.content_hash and source.plan:
             then = FilePlan.model_validate(source.plan)
-            if (then.columns, then.options) == (file.plan.columns, file.plan.options):
+            if _reading(then) == _reading(file.plan):
                 return False, source
     return False, None
+
+
+def _reading(plan: FilePlan) -> object:
+    return plan.columns, replace(plan.options, markup=None), plan.options.keeps_markup

@@ -40,7 +40,8 @@ def begin(
         with workspace.database.read() as session:
             chosen = [sources.numbered(session, project, n) for n in dict.fromkeys(numbers)]
             chosen = chosen or sources.remaining_files(session, project)
-            hinting = {each.hint_column for each in questions.of_project(session, project)}
+            every = questions.of_project(session, project, with_deleted=True)
+            hinting = {each.hint_column for each in every}
             change = TextChange(
                 columns={
                     f.position: _checked(session, project, f, columns, hinting) for f in chosen
@@ -75,7 +76,7 @@ def carry_out(
                 found = documents.uploaded(session, project, positions)
             columns, rows = plans[file.position].columns.text, []
             for position, _, cells in found:
-                text = shown_text(cells, columns)
+                text = shown_text(cells, columns, file.keeps_markup)
                 hashed, blanks = fingerprint(cells, text, columns), blanks + (not text)
                 key = {"project_id": project.id, "position": position}
                 rows.append(key | {"text": text, "fingerprint": hashed})

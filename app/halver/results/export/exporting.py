@@ -95,6 +95,7 @@ def export(
         chosen = questions.with_key(session, project, scope.question or asked[0].key)
         if scope.positives and not chosen.classes.are_two:
             raise UserError("Only a question with two classes has positives.")
+        uploaded = sources.remaining_columns(session, project)
         decided = {q.key: labels.as_exported(session, q, copies) for q in asked}
         opinions = {q.key: _opinions(session, q) if scope.people else {} for q in asked}
         remarks = remarks_on(session, asked, copies)
@@ -140,7 +141,9 @@ def export(
     }
     last |= {name: cells.get for name, cells in remarks.items()}
     kind = "all" if everything else "positives" if scope.positives else "labelled"
-    table = documents_table(workspace, chosen, positions, added, results, last, not scope.unique)
+    table = documents_table(
+        workspace, chosen, positions, added, results, last, not scope.unique, uploaded
+    )
     return written(f"{project.name}-{kind}", file_format, table)
 
 
@@ -164,9 +167,10 @@ def documents_table(
     results: Callable[[int], list[Cell]],
     last: Mapping[str, Callable[[int], Cell]],
     mark_duplicates: bool = True,
+    columns: Sequence[str] = (),
 ) -> ExportTable:
     """Each row as it was uploaded, then its id, results, the id that it repeats, and `last`."""
-    project = question.project
+    project, columns = question.project, columns or question.project.columns
     with workspace.database.read() as session:
         copies = documents.copies(session, project) if mark_duplicates else {}
         stages = following.stages(question, questions.of_project(session, project))
@@ -183,12 +187,12 @@ def documents_table(
                     cells.update(with_formats(cells, formats[position]))
                 mark = [ids[copies[position]] if position in copies else ""] if copies else []
                 ending = [*mark, *(cell_at(position) or "" for cell_at in last.values())]
-                yield [*map(cells.get, project.columns), halver_id, *results(position), *ending]
+                yield [*map(cells.get, columns), halver_id, *results(position), *ending]
 
     names = [EXPORT_ID, *added]
     for name in [*([EXPORT_DUPLICATE_OF] if copies else []), *last]:
         names.append(unused_name(name, names, suffix="_"))  # a question may have it as its key
-    table = beside(project.columns, names, rows(), list(text_columns))
+    table = beside(columns, names, rows(), list(text_columns))
     return replace(
         table,
         decision_column=question.key if question.classes.are_two else None,

@@ -8,7 +8,7 @@ import numpy as np
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.annotation import batch_labels, reservations
-from halver.documents import search, search_query
+from halver.documents import removal, search, search_query
 from halver.errors import ConflictError, ForbiddenError, UserError
 from halver.results.export import exporting
 from halver.results.table.columns import TableColumns
@@ -111,23 +111,43 @@ def label_at_once(
     position: Annotated[list[int] | None, Form()] = None,
     all_of: Annotated[str, Form()] = "",
 ) -> Response:
-    """`all_of` is the digest of the rows that matched when the page was drawn."""
-    positions = position or []
-    if all_of:
-        with _view(site, user, question, address) as view:
-            found = view.found()
-        if table_view.digest(found) != all_of:
-            raise ConflictError(
-                "Nothing was labelled, because other documents match now than when this page was "
-                "opened. Reload it, and look again."
-            )
-        positions = found.rows.tolist()
+    positions = _all_of(site, user, question, address, all_of) if all_of else position or []
     with site.database.write() as session:
         done = batch_labels.give(session, question, user, positions, value)
         check_classes(question, classes)
         reservations.release(session, question, user)  # so that the next pick knows these labels
     link = address.link(start=address.start or None, **done._asdict())
     return redirect(request, f"/questions/{question.id}/documents{link}")
+
+
+@router.post("/remove-selected")
+def remove_selected(
+    request: Request,
+    site: ThisSite,
+    user: Me,
+    question: LeadQuestion,
+    address: _Address,
+    position: Annotated[list[int] | None, Form()] = None,
+    all_of: Annotated[str, Form()] = "",
+) -> Response:
+    positions = _all_of(site, user, question, address, all_of) if all_of else position or []
+    removal.remove(site.workspace, question.project_id, positions)
+    link = address.link(start=address.start or None)
+    return redirect(request, f"/questions/{question.id}/documents{link}")
+
+
+def _all_of(
+    site: Site, user: User, question: Question, address: TableAddress, digest: str
+) -> list[int]:
+    """`digest` is that of the rows that matched when the page was drawn."""
+    with _view(site, user, question, address) as view:
+        found = view.found()
+    if table_view.digest(found) != digest:
+        raise ConflictError(
+            "Nothing was changed, because other documents match now than when this page was "
+            "opened. Reload it, and look again."
+        )
+    return list(found.rows.tolist())
 
 
 @router.post("/batches/{batch}/undo")

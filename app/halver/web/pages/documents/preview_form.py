@@ -15,7 +15,7 @@ from halver.errors import UserError
 from halver.formats.columns import ColumnChoice, shown_text
 from halver.formats.guessing import is_title
 from halver.formats.options import ReadOptions
-from halver.formats.references import holds_references
+from halver.formats.references import Reference, holds_references, reference_of
 from halver.formats.vocabulary import EXPORT_ID
 from halver.importing import label_values
 from halver.importing.file_preview import Preview
@@ -159,10 +159,17 @@ class PreviewForm:
         """Of two stored classes, the value is the surer name: a class may be called "0"."""
         return self._classes.exported(value) if self._question else self._classes.names[value]
 
-    def _first_rows(self) -> list[tuple[str, str, dict[str, str]]]:
-        """The file's name, the text and the cells of a few rows, from each file in turn."""
+    def _first_rows(self) -> list[tuple[str, str, Reference | None]]:
+        """The file's name, the text and the citation of a few rows, from each file in turn."""
         by_file = [
-            [(preview.name, shown_text(row, choice.text), row) for row in preview.rows]
+            [
+                (
+                    preview.name,
+                    shown_text(row, choice.text, preview.options.keeps_markup),
+                    reference_of(row) if holds_references(row) else None,
+                )
+                for row in preview.rows
+            ]
             for preview, choice in self._used.values()
         ]
         return list(islice(filter(None, chain(*zip_longest(*by_file))), _FIRST_ROWS))

@@ -7,6 +7,7 @@ from halver.annotation import progress
 from halver.cleanup import deleting
 from halver.importing import example
 from halver.projects import projects, questions
+from halver.store import documents
 from halver.store.projects import Role
 from halver.web.pages.dependencies import Me
 from halver.web.rendering import redirect, render
@@ -25,7 +26,7 @@ def home(request: Request, site: ThisSite, user: Me) -> Response:
                 (q, progress.tally(session, q) if leads else progress.own_tally(session, q, user))
                 for q in questions.visible(session, project, leads)
             ]
-            listed.append((project, leads, tallies))
+            listed.append((project, documents.remaining_count(session, project), leads, tallies))
         may_create = access.may_create_projects(session, user)
         deleted = deleting.deleted_for(session, user)
     return render(
