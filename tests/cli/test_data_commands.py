@@ -63,3 +63,13 @@ def test_a_corrected_export_updates_a_project_whose_text_is_no_guess(study, halv
     write_csv(tmp_path / "c.csv", [("halver_id", "label"), ("halver-2", 0)])
     halver.run("import", "c.csv", *NEWS, "--label-column", "label", "--known-ids", "overwrite")
     assert study.labels() == ["1", "0", "0"]
+
+
+def test_mistakes_are_put_right(halver, tmp_path):
+    rows = [("a", "Oil", "Oil is dear", "03/04/2024"), ("b", "Rain", "Rain fell", "01/02/2024")]
+    write_csv(tmp_path / "a.csv", [("id", "topic", "body", "sent"), *rows])
+    halver.run("import", "a.csv", *NEWS, "--text-column", "topic", "--date-order", "day-first")
+    assert "sent\t03/04/2024\tday-first" in halver.run("project", "dates", *NEWS)
+    assert "comes from “body”" in halver.run("project", "text", "body", *NEWS)
+    assert "removed: 1" in halver.run("project", "remove", "a", *NEWS)
+    assert "back: 1" in halver.run("project", "restore", "--file", "1", *NEWS)

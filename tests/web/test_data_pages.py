@@ -142,7 +142,7 @@ def test_users_text_stays_text_on_the_data_pages(study, web):
     client.post(f"{here}/columns", data={"shown": "<b>column"})
     client.post(f"{here}/filter", data={"column": "<b>column", "test": "!=", "value": '"><b>'})
     assert study.question.row_filter
-    for path in ("data?saved=columns", "merges", "search"):
+    for path in ("data?saved=columns", "merges", "documents"):
         page = client.get(f"{here}/{path}").raise_for_status().text
         assert ("&lt;b&gt;" in page, "<b>" in page) == (True, False), path
 
