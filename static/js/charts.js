@@ -18,7 +18,7 @@
     const common = { label: series.name, data: series.values, borderColor: colour, pointBackgroundColor: colour };
     if (spec.kind === "bar") {
       const backgroundColor = faded(colour, series.intervals.length ? 0.55 : 0.85);
-      return { ...common, backgroundColor, hoverBackgroundColor: colour, borderRadius: 3, categoryPercentage: 0.95, maxBarThickness: 64 };
+      return { ...common, backgroundColor, hoverBackgroundColor: colour, borderRadius: 3, categoryPercentage: typeof spec.x[0] === "string" ? 0.7 : 0.95, maxBarThickness: 64 };
     }
     return {
       ...common,
@@ -73,7 +73,7 @@
 
   function options(spec, documentsUrl) {
     const isNamed = typeof spec.x[0] === "string";
-    const isStacked = spec.kind === "bar" && !spec.is_log;
+    const isHistogram = spec.kind === "bar" && !isNamed;
     const seconds = (spec.x.at(-1) - spec.x[0]) / 1000;
     const moment = new Intl.DateTimeFormat(undefined, seconds > 4 * 86400 ? { dateStyle: "medium" } : { weekday: "short", hour: "numeric", minute: "2-digit", second: seconds < 600 ? "2-digit" : undefined });
     const xText = spec.is_over_time ? moment.format : number;
@@ -96,7 +96,7 @@
           type: isNamed ? "category" : "linear",
           bounds: spec.kind === "bar" || spec.x_end ? "ticks" : "data",
           offset: isNamed && spec.kind === "bar",
-          stacked: spec.kind === "bar",
+          stacked: isHistogram,
           suggestedMax: spec.x_end ?? undefined,
           grid: { display: false, offset: false },
           title: { display: Boolean(spec.x_title), text: spec.x_title },
@@ -111,7 +111,7 @@
         },
         y: {
           type: spec.is_log ? "logarithmic" : "linear",
-          stacked: isStacked,
+          stacked: isHistogram && !spec.is_log,
           min: spec.is_log ? 0.7 : 0,
           suggestedMax: Math.max(0, ...highs),
           border: { display: false },

@@ -50,6 +50,8 @@ def test_the_pages_of_an_audited_question(trained, web, open_page):
     trained.configure(guidelines=f"# Oil\n\n    {'an indented line ' * 10}")
     page = open_page(web.link(), viewport=PHONE)
     here = f"{web.url}/questions/{trained.question.id}"
+    for path in ["/audits", "/audits/1", "/grade", "/export"]:
+        visit(page, here + path)
     for path in ["", "/report", "/threshold", "/data", "/team", "/disputes", "/settings", "/label"]:
         visit(page, here + path)
     page.keyboard.press("g")

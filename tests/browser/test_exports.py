@@ -28,6 +28,7 @@ def test_who_uploaded_excel_gets_the_questions_rows_as_excel(study, web, open_pa
 
     page = open_page(web.link())
     page.goto(f"{web.url}/questions/{study.question.id}")
+    page.locator("#export summary").click()
     assert downloaded_cities(page, "link", "Labelled rows (Excel)") == ["York", "York"]
     assert downloaded_cities(page, "link", "Every row") == ["York", "York"]
     page.get_by_role("link", name="Other formats and more choices").click()

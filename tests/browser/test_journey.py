@@ -39,6 +39,7 @@ def test_from_the_first_start_to_the_export(halver, open_page, tmp_path):
     assert page.evaluate("window.sameLoad")
 
     page.get_by_role("link", name="Overview").click()
+    page.locator("#export summary").click()
     labelled = download(page, "Labelled rows")
     assert [row["label"] for row in labelled] == [str(int(is_oil(row["id"]))) for row in labelled]
     assert len(labelled) == 16
@@ -95,7 +96,9 @@ def test_two_searches_are_imported_with_their_labels_merged_and_exported(
     page.get_by_role("link", name="Review them").click()
     page.get_by_role("button", name="Merge", exact=True).first.click()
     expect(page.get_by_role("button", name="Merge", pressed=True)).to_have_count(1)
-    page.get_by_role("link", name="Data", exact=True).click()
+    page.get_by_role("link", name="Overview", exact=True).click()
+    page.locator("#export summary").click()
+    page.get_by_role("link", name="Other formats").click()
     page.get_by_role("combobox", name="Rows").select_option("positives")
     assert [row["id"] for row in download(page, "Download", "button")] == ["p1"]
     page.get_by_label("Leave out duplicates").uncheck()

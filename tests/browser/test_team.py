@@ -58,6 +58,7 @@ def test_a_study_from_the_invitation_through_a_disagreement_to_the_export(study,
     expect(lead.get_by_text("Decided by Lead:")).to_be_visible()
 
     lead.get_by_role("link", name="Overview").click()
+    lead.locator("#export summary").click()
     with lead.expect_download() as started:
         lead.get_by_role("link", name="Labelled rows").click()
     with started.value.path().open(encoding="utf-8-sig", newline="") as file:

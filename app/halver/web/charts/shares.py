@@ -1,7 +1,8 @@
-"""The chart of one class's share in each group."""
+"""Charts of the shares that an audit gives."""
 
+from halver.results.audits.grades import Grade
 from halver.results.audits.shares import GroupShares, Shares
-from halver.results.report.written_figures import percent
+from halver.results.report.written_figures import in_words, percent
 from halver.store.projects import Question
 from halver.web.charts.chart import Chart, Series
 from halver.web.document_links import group_query
@@ -32,6 +33,28 @@ def by_group(question: Question, shares: Shares, value: str) -> Chart | None:
         x=list(map(name_of, drawn)),
         y_title="Share of the rows",
         series=[series],
+        is_share=True,
+    )
+
+
+def corrected(question: Question, grade: Grade) -> Chart:
+    """Of many classes, the largest."""
+    classes = question.classes
+    named = [(name, grade.classes[classes.exported(value)]) for value, name in classes]
+    if not classes.are_two:
+        named = sorted(named, key=lambda each: -each[1].own_share)[:_MOST_BARS]
+    name, first = named[0]
+    own = Series(
+        name="The column’s own", values=[each.own_share for _, each in named], tone="tone-9"
+    )
+    return Chart(
+        title="Shares before and after the correction",
+        description=f"The column gives {name} {percent(first.own_share)}, "
+        f"and the audit corrects that to {in_words(first.share)}.",
+        kind="bar",
+        x=[name for name, _ in named],
+        y_title="Share of the rows",
+        series=[own, Series.of("Corrected", (each.share for _, each in named))],
         is_share=True,
     )
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from halver.errors import UserError
 from halver.results.audits import column_labels, findings, grades, shares
 from halver.results.audits.shares import Period
-from halver.web.charts.shares import by_group, name_of
+from halver.web.charts.shares import by_group, corrected, name_of
 from halver.web.pages.dependencies import LeadQuestion, RowId
 from halver.web.rendering import download, render
 from halver.web.site import ThisSite
@@ -76,5 +76,6 @@ def grade(request: Request, site: ThisSite, question: LeadQuestion, column: str 
         audit=audit,
         is_auditing=bool(audits) and audits[0].finished_at is None,
         grade=found,
+        chart=found and corrected(question, found),
         problem=problem,
     )
