@@ -6,7 +6,7 @@ from halver.store import documents
 from halver.store.projects import Project
 from halver.store.sources import Likeness, MergeState
 from tests.support import searching
-from tests.support.tables import HEADER, OIL, PUBMED, SCOPUS, add_tables
+from tests.support.tables import HEADER, OIL, PUBMED, RAIN, SCOPUS, add_tables
 
 ROWS = [("text", "shop"), ("Good food", "a"), ("Good food", "b"), ("Good food", "a")]
 
@@ -123,3 +123,34 @@ def test_shown_columns_part_references_only_where_an_older_halver_stored_them_so
         session.get_one(Project, study.project.id).parting_columns = ["year"]
     copies.show_columns(study.workspace, study.project.id, [])
     assert originals(study) == {}
+
+
+@pytest.mark.backend("sqlite")
+def test_titles_are_matched_without_a_year_and_despite_subtitles_and_tags(study):
+    story, other_story = "Refiners wait for spring. " * 4, "Nobody ever buys in a hard frost. " * 4
+    first = [(OIL, "", "Li B"), (RAIN, story, "Li B"), ("Letter to the editor in reply", "", "")]
+    add_tables(study, [("title", "abstract", "authors", "year"), *((*r, "2020") for r in first)])
+    expected = {
+        (f"{RAIN}.", "", "Roy C"): None,
+        (OIL.upper(), "", "Li, Bo"): Likeness.TITLE,
+        (f"[{OIL}]. [Review] [12 refs] [German]", "", ""): Likeness.TITLE,
+        (f"{OIL}: a survey", "", ""): Likeness.SUBTITLE,
+        (f"{RAIN} - A Repository", story, "Li B"): Likeness.TITLE,
+        (RAIN, other_story, "Li B"): Likeness.TITLE_ALONE,
+        (f"{OIL}: Part II", "", ""): None,
+        (f"{OIL}. Authors' reply", "", ""): None,
+        (f"{OIL} [Erratum]", "", ""): None,
+        ("Letter to the editor in reply", "", ""): None,
+    }
+    add_tables(study, [("title", "abstract", "authors"), *expected])
+    found = {position: likeness for position, _, likeness in offers(study)}
+    assert [found.get(3 + n) for n in range(len(expected))] == list(expected.values())
+
+
+def test_merging_and_parting_one_by_one_gives_the_copies_of_the_whole_project(study):
+    add_tables(study, SCOPUS, PUBMED, [HEADER, PUBMED[2], PUBMED[1]])
+    for position, state in [(2, "merged"), (4, "merged"), (3, "merged"), (2, "apart")]:
+        merges.decide(study.workspace, study.project.id, [position], MergeState(state))
+        with study.database.read() as session:
+            assert originals(study) == copies.work_out(session, study.project)
+    assert originals(study) == {3: 1, 5: 1, 6: 2, 4: 0}

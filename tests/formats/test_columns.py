@@ -30,7 +30,7 @@ LONG = "A rather long run of words that goes on and on"
         ("display_name,doi,abstract\nT,10.1000/a,A", ["display_name", "abstract"], None),
         ("display_name,text\nAnn,Hi", ["text"], None),
         ("ID,title,abstract\nLi2020a,T,A", ["title", "abstract"], None),
-        (f"content,said\n{LONG},Hi\n{LONG},Bye", ["said"], None),
+        (f"content,said\n{LONG},Hi\n{LONG},Bye now", ["said"], None),
         (f"text,whole\nA rather…,{LONG}\nHi,Hi", ["whole"], None),
         ("text,prompt\nOil is dear,Oil is dear => 1\nHi,Hi => 0", ["text"], None),
         ("stars,text\n5,a\n1,b\n3,c", ["text"], None),

@@ -83,3 +83,20 @@ def test_sections_keep_their_places_in_the_abstract(abstract, headings):
     for heading, heading_start, text, start in found:
         assert abstract.startswith(heading, heading_start)
         assert abstract.startswith(text, start)
+
+
+@pytest.mark.backend("sqlite")
+def test_the_duplicates_page_marks_what_differs_and_shows_the_labels(review, web):
+    review.add_rows(
+        [("title", "authors", "doi"), ("WRENS in <tall> hedges", "", "10.1000/zetland<1>")]
+    )
+    review.answer(0, "1"), review.answer(1, "0")
+    client, url = web.browser(), f"/questions/{review.question.id}/merges"
+    page = client.get(url).text
+    assert re.findall("<mark>(.*?)</mark>", page) == ["&lt;tall&gt;"]
+    assert re.findall('class="chip (\\w+)"', page) == ["yes", "no"]
+    assert "labels differ: 1" in words(client.post(url, follow_redirects=True))
+    assert (
+        'id="count-merged" hx-swap-oob="true">1<'
+        in client.post(f"{url}/1", data={"confirmed": True}).text
+    )

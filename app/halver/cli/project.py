@@ -162,7 +162,7 @@ def merge(
     project: ProjectName,
     ids: _Ids = None,
     everything: Annotated[
-        bool, typer.Option("--all", help="Every offer but those whose titles or labels differ.")
+        bool, typer.Option("--all", help="Every sure offer whose labels agree.")
     ] = False,
     drop_labels: Annotated[
         bool, typer.Option("--drop-labels", help="Even if the two have different labels.")

@@ -55,6 +55,13 @@ def groups_of(session: Session, project: Project, positions: Collection[int]) ->
     return {h: h for h in heads} | {p: h for p, h in found if p < project.document_count}
 
 
+def as_stored(session: Session, project: Project, among: Sequence[int] = ()) -> dict[int, int]:
+    """Each copy with its original, in some whole groups or else in the project."""
+    if not among:
+        return documents.copies(session, project)
+    return {row: head for row, head in groups_of(session, project, among).items() if row != head}
+
+
 def work_out(
     session: Session,
     project: Project,
@@ -72,7 +79,7 @@ def work_out(
     exact = dict(_exact(session, project, beside, project.parting_columns or [], among))
     pairs = merged_pairs(session, project, among) if merged is None else merged
     joined = [(exact.get(one, one), exact.get(other, other)) for one, other in pairs.items()]
-    heads = heads_of(joined, _by_length(session, project, joined))
+    heads = _heads(joined, _by_length(session, project, joined))
     found = {copy: heads.get(original, original) for copy, original in exact.items()} | heads
     removed = documents.removals(session, project) if removed is None else removed
     return _around_removed(session, project, found, removed) if removed else found
@@ -88,10 +95,7 @@ def regroup(
     session: Session, project: Project, after: dict[int, int], among: Sequence[int] = ()
 ) -> Regrouping:
     """The changes that turn the present copies into `after`."""
-    if among:
-        before = {p: head for p, head in groups_of(session, project, among).items() if p != head}
-    else:
-        before = documents.copies(session, project)
+    before = as_stored(session, project, among)
     lost: set[int] = set()
     for question in questions.of_project(session, project):
         kept = labels.shared_with_copies(session, question, after, among)
@@ -184,7 +188,7 @@ def _by_length(session: Session, project: Project, pairs: Sequence[Pair]) -> Cal
     return lambda position: (lengths[position], -position)
 
 
-def heads_of(pairs: Sequence[Pair], rank: Callable[[int], Pair]) -> dict[int, int]:
+def _heads(pairs: Sequence[Pair], rank: Callable[[int], Pair]) -> dict[int, int]:
     """Each row that the pairs link to one of higher rank, with the highest."""
     if not pairs:
         return {}

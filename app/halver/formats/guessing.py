@@ -63,7 +63,8 @@ def guess_text(sample: Sample) -> list[str]:
         return _of_references(sample)
     varied = {column: values for column, values in sample.items() if not _has_one_value(values)}
     # Unless it is named as the text, and nothing else could be.
-    if any(map(_prose_length, varied.values())) or not any(key(c) in BODIES for c in sample):
+    sentences = ([v for v in values if " " in v or not v.isascii()] for values in varied.values())
+    if any(map(_prose_length, sentences)) or not any(key(c) in BODIES for c in sample):
         sample = varied if len(sample) > 1 else sample
     prose = {column: _prose_length(values) for column, values in sample.items()}
     title = next((c for c in sample if key(c) in TITLES), None)

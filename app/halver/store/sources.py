@@ -42,8 +42,13 @@ class MergeState(StrEnum):
 
 
 class Likeness(StrEnum):
+    """The surest first."""
+
     DOI = "doi"
     TITLE = "title"
+    SUBTITLE = "subtitle"
+    TITLE_ALONE = "title-alone"
+    """The title is a short one, or the abstracts differ."""
     DOI_ALONE = "doi-alone"
     """The titles differ, as with a conference's abstracts that share one DOI."""
 

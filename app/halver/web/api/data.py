@@ -54,18 +54,18 @@ def list_merges(
     site: ThisSite,
     found: LeadProject,
     state: MergeState = MergeState.OFFERED,
-    offset: Annotated[int, Query(ge=0)] = 0,
+    offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 100,
 ) -> list[merges.MergeView]:
     """References that seem to repeat an earlier one."""
     with site.database.read() as session:
-        page = merges.by_state(session, found)[state][offset : offset + limit]
+        page = merges.page(session, found, state, limit, skip=offset)
         return merges.views(session, found, page)
 
 
 @router.post("/merges")
 def merge_likely(site: ThisSite, found: LeadProject) -> Regrouped:
-    """Take every offer but those whose titles or labels differ."""
+    """Take every sure offer whose labels agree."""
     return Regrouped(lost_labels=merges.merge_likely(site.workspace, found)[1])
 
 

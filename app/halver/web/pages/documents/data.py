@@ -38,7 +38,7 @@ def data(
             imports=uploads.of_project(session, project),
             files=sources.by_file(session, project),
             same_texts=sources.by_text(session, project),
-            merges=merges.by_state(session, project),
+            merges=merges.counts(session, project).by_state,
             covered=covered,
             limit_problem=problem,
             saved=saved,

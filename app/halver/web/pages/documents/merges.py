@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from halver.documents import merges
 from halver.store.sources import Merge, MergeState
 from halver.web.pages.dependencies import PAGE_SIZE, Count, LeadQuestion, RowId
+from halver.web.pages.documents import comparison
 from halver.web.rendering import redirect, render
 from halver.web.site import ThisSite
 
@@ -21,20 +22,21 @@ def review(
     state: MergeState = MergeState.OFFERED,
     start: Count = 0,
     lost: Count = 0,
+    taken: Count | None = None,
 ) -> Response:
     with site.database.read() as session:
-        found = merges.by_state(session, question.project)
         # From a position on, since rows leave the list as the lead works through it.
-        rest = [merge for merge in found[state] if merge.position >= start]
+        rest = merges.page(session, question.project, state, PAGE_SIZE + 1, start)
         views = merges.views(session, question.project, rest[:PAGE_SIZE])
-        likely = merges.likely(session, question.project, found[MergeState.OFFERED])
+        counts = merges.counts(session, question.project)
     return render(
         request,
         "documents/merges.html",
         question=question,
         state=state,
-        found=found,
-        likely=len(likely),
+        counts=counts,
+        taken=taken,
+        compared=comparison.rows,
         views=views,
         start=start,
         has_more=len(rest) > PAGE_SIZE,
@@ -44,8 +46,8 @@ def review(
 
 @router.post("")
 def merge_likely(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
-    _, lost = merges.merge_likely(site.workspace, question.project)
-    return redirect(request, f"/questions/{question.id}/merges?state=merged&lost={lost}")
+    taken, lost = merges.merge_likely(site.workspace, question.project)
+    return redirect(request, f"/questions/{question.id}/merges?taken={taken}&lost={lost}")
 
 
 @router.post("/{position}")
@@ -63,8 +65,8 @@ def decide(
     except merges.OppositeLabelsError as error:
         warning = str(error)
     with site.database.read() as session:
-        found = merges.by_state(session, project)
-        likely = len(merges.likely(session, project, found[MergeState.OFFERED]))
+        counts = merges.counts(session, project)
         [view] = merges.views(session, project, [session.get_one(Merge, (project.id, position))])
-    context = {"view": view, "lost": lost, "warning": warning, "found": found, "likely": likely}
+    context: dict[str, object] = {"view": view, "lost": lost, "warning": warning, "counts": counts}
+    context["compared"] = comparison.rows
     return render(request, "documents/parts/merge_saved.html", question=question, **context)
