@@ -59,6 +59,7 @@ class ReadOptions:
     def from_form(cls, form: Mapping[str, str]) -> Self:
         """Options from the values of `Guess`es. One that is missing or empty is left to guess."""
         separator = form.get("separator") or None
+        markup = form.get("markup", "").strip().lower()
         line = form.get("header_line", "").strip()
         if not re.fullmatch("[0-9]{0,9}", line):
             raise _not_a_line(line)
@@ -69,7 +70,7 @@ class ReadOptions:
             sheet=storable(form.get("sheet", "")) or None,
             header_line=int(line) if line else None,
             split=form.get("split", "").strip().lower() or None,
-            markup=form.get("markup", "").strip().lower() or None,
+            markup=None if markup in ("", "remove") else markup,
         )
 
 

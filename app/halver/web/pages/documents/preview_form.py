@@ -52,6 +52,8 @@ class PreviewForm:
         for number, preview in enumerate(stored):
             with naming(preview.name, len(stored)):
                 self._files.append(self._file(number, preview))
+        for preview, _ in self._files if sent else ():  # this needs no new reading
+            preview.options = replace(preview.options, markup="keep" if "markup" in sent else None)
         # An export's label column is named after the question that it answers.
         self._export_label = next((c.label for _, c in self._files if c.id == EXPORT_ID), None)
         is_new_choice = self._export_label and self._export_label != sent.get("drawn_column")
@@ -200,6 +202,8 @@ class PreviewForm:
                     options = replace(preview.options, encoding=options.encoding)
                 self.was_read_again = True
                 again = self._previews.read(number, options)
+                if guess.option == "split":  # the parts have other ids than the files
+                    choice = replace(again.chosen, label=choice.label)
                 return again, _carried_over(choice, preview, again, by_place=only_letters)
         return preview, choice
 
