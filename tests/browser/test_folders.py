@@ -32,10 +32,7 @@ def test_a_folder_is_dropped_or_chosen_and_split(halver, open_page, tmp_path):
     expect(first).to_have_text("Fish &amp; chips")
     page.get_by_label("A document is").select_option("paragraph")
     expect(page.get_by_text("123 rows")).to_be_visible()
-    page.screenshot(path="/tmp/rd/preview.png")
     page.get_by_role("button", name="Start labelling").click()
     expect(page.get_by_text("Added 123 documents")).to_be_attached()
     exported = halver.run("export", "--project", "post", "--all")
     assert "post/may/a.pdf:2,post/may/a.pdf,It rained too.,may" in exported
-    page.goto(home)
-    page.screenshot(path="/tmp/rd/home.png")

@@ -16,7 +16,7 @@ from halver.formats.table import storable
 
 # PDFium's marks for a hyphen at which it has joined two lines.
 _JOINED = re.compile("[\x02\ufffe]")
-# In lines. Double spacing is told from a gap by the page's own closest lines.
+# Times the distance of the page's closest lines.
 _PARAGRAPH_GAP = 1.3
 
 
@@ -48,21 +48,29 @@ def pdf_text(file: Path | bytes) -> str:
 class _Line(NamedTuple):
     text: str
     height: float
+    left: float
     first_foot: float
     last_foot: float
     """Lower than the first where a hyphen has joined two lines."""
 
 
 def _page_text(page: pypdfium2.PdfTextPage) -> str:
-    """A PDF has no paragraphs, only lines that stand further apart."""
     lines = list(_lines(page))
-    steps = [(above.last_foot - line.first_foot, line) for above, line in pairwise(lines)]
+    steps = ((above.last_foot - line.first_foot, line) for above, line in pairwise(lines))
     closest = min((step for step, line in steps if step > 0.8 * line.height), default=0)
     parts = [line.text for line in lines[:1]]
-    for step, line in steps:
-        is_apart = step > min(_PARAGRAPH_GAP * max(closest, line.height), 3 * line.height)
-        parts += ["\n\n" if is_apart else "\n", line.text]
+    for above, line in pairwise(lines):
+        parts += ["\n\n" if _starts_paragraph(line, above, closest) else "\n", line.text]
     return "".join(parts)
+
+
+def _starts_paragraph(line: _Line, above: _Line, closest: float) -> bool:
+    """A PDF has no paragraphs, only gaps and indents. Lines may also be double-spaced."""
+    step = above.last_foot - line.first_foot
+    if step > min(_PARAGRAPH_GAP * max(closest, line.height), 3 * line.height):
+        return True
+    is_set_off = step > 1.7 * line.height or line.left > above.left + 0.8 * line.height
+    return is_set_off and above.text.endswith((".", "!", "?", "。"))
 
 
 def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_Line]:
@@ -71,5 +79,5 @@ def _lines(page: pypdfium2.PdfTextPage) -> Iterator[_Line]:
         return cast(tuple[float, float, float, float], page.get_charbox(character, loose=True))
 
     for line in re.finditer(r"\S([^\r\n]*\S)?", page.get_text_range()):
-        _, foot, _, top = box(line.start())
-        yield _Line(line[0], top - foot, foot, box(line.end() - 1)[1])
+        left, foot, _, top = box(line.start())
+        yield _Line(line[0], top - foot, left, foot, box(line.end() - 1)[1])
