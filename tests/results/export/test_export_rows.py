@@ -51,11 +51,11 @@ def review(study):
     return study
 
 
-def test_duplicates_are_marked_in_a_last_column(review):
+def test_duplicates_are_marked_in_a_column(review):
     marks = {"s1": "p1", "s2": "", "p1": "", "p2": "s2", "p3": ""}
     assert column(review, "halver_duplicate_of") == marks
     first = json.loads(content(review, "jsonl").splitlines()[0])
-    assert list(first)[-2:] == ["label_score", "halver_duplicate_of"]
+    assert list(first)[-3:] == ["label_score", "halver_duplicate_of", "label_final"]
     assert content(review, "ris").count('"halver_duplicate_of": "p1"') == 1
 
 

@@ -60,6 +60,7 @@ def test_uploaded_columns_make_way_for_halvers(study):
     assert as_csv(study, everything=True)[0] == [
         *["text", "label_original_original", "label_original", "topic_score_original", "halver_id"],
         *["label", "label_predicted", "label_score", "topic", "topic_predicted", "topic_score"],
+        *["label_final", "topic_final"],
     ]
 
 
