@@ -1,6 +1,7 @@
 import pytest
 
 from halver.importing import run
+from halver.web.pages.documents.preview_form import field
 from tests.support.corpus import is_oil, stories, write_csv
 from tests.support.reviews import label_until_advised, set_targets, status
 from tests.support.stages import SCREENING, Stages
@@ -55,7 +56,7 @@ def test_the_preview_asks_whether_files_are_a_new_search(study, web):
         sent = browser.post(f"/projects/{study.project.id}/uploads", files={"file": file})
         preview = sent.headers["location"]
         assert "A new search, which updates the review" in words(browser.get(preview))
-        browser.post(preview, data={"review": "label", "search": search})
+        browser.post(preview, data={field("text", 0): "text", "review": "label", "search": search})
         run.run(study.workspace, preview.split("/")[-1])
         assert web.api().get(f"{SCREENING}/update").json() == {"earlier_files": earlier}
     assert status(study).coverage.unread == 10
