@@ -101,6 +101,9 @@ def test_many_pdfs_are_matched_and_the_rest_are_named(study, web):
     listed = stages.api.get(f"{FULL}/full-texts").json()
     assert [each["file"] for each in listed] == ["download.pdf", "10.1000_1.pdf", None, "paper.pdf"]
     assert stages.api.get(f"{FULL}/full-texts/4").content == kept
+    assert listed[0]["doi"] == "10.1000/0"
+    study.configure(blind=True)
+    assert "10.1000" not in web.browser().get(f"{stages.here}/full-texts/3").raise_for_status().text
 
 
 def test_a_merge_keeps_the_first_opinion_and_the_pdf_of_the_copy(study, web):

@@ -29,7 +29,7 @@ class PdfMatcher:
     def __init__(self, candidates: Iterable[Candidate]) -> None:
         """A record comes once for each of its rows."""
         rows = list(candidates)
-        self._titles = [(row.record, _letters(row.title)) for row in rows if _letters(row.title)]
+        self._titles = [(row.record, title) for row in rows if (title := _letters(row.title))]
         self._dois = [(row.record, row.doi.casefold()) for row in rows if row.doi]
         self._doi_words = [(record, _words(doi)) for record, doi in self._dois]
 

@@ -1,21 +1,24 @@
 """The reports that the full-text stage seeks, and attaching many PDFs to them at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import BinaryIO, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from halver.documents import citations
 from halver.documents.review import attachments
 from halver.documents.review.pdf_matching import Candidate, PdfMatcher
 from halver.errors import ConflictError, UserError
 from halver.formats.documents import pdf_pages
-from halver.formats.references import reference_of
+from halver.formats.references import holds_references, reference_of
+from halver.formats.table import Cell
 from halver.store import documents
 from halver.store.answers import Kind, LabelState, Vote
 from halver.store.database import Database
+from halver.store.documents import Document
 from halver.store.people import User
 from halver.store.projects import Project, Question
 from halver.store.review import full_texts, stages
@@ -76,19 +79,15 @@ def awaiting(session: Session, question: Question, user: User) -> int:
 
 
 def cited(session: Session, project: Project, positions: Iterable[int]) -> Iterator[Cited]:
-    """A row that is no reference is known by its first line."""
-    for batch in documents.batches(sorted(positions)):
-        rows = documents.at_positions(session, project, batch)
-        for row, (_, _, cells) in zip(
-            rows, documents.uploaded(session, project, batch), strict=True
-        ):
-            known = row.position, row.halver_id
-            first_line = row.text.partition("\n")[0][:400]
-            if found := reference_of(cells):
-                link = found.doi_link or found.pmid_link
-                yield Cited(*known, found.title or first_line, found.year, found.doi, link)
-            else:
-                yield Cited(*known, first_line)
+    """With no more than the labelling screen shows of them."""
+    are_references = holds_references(project.columns)
+    for row, cells in _with_cells(session, project, positions):
+        known = row.position, row.halver_id
+        if are_references and (found := citations.of_cells(session, project, cells)):
+            link = found.doi_link or found.pmid_link
+            yield Cited(*known, found.title or _first_line(row), found.year, found.doi, link)
+        else:
+            yield Cited(*known, _first_line(row))
 
 
 def attach_many(
@@ -99,12 +98,8 @@ def attach_many(
     with database.read() as session:
         copies = documents.copies(session, question.project)
         sought = stages.sought(session, question, copies)
-        earlier = stages.followed(session, question) or question
-        # With the excludes, or a protocol's PDF would be taken for that of its trial.
-        records = set(stages.standings(session, earlier, copies))
-        rows = records | {copy for copy, original in copies.items() if original in records}
-        known = {each.position: each for each in cited(session, question.project, rows)}
-    matcher = PdfMatcher(Candidate(copies.get(p, p), c.title, c.doi) for p, c in known.items())
+        known = {each.position: each for each in cited(session, question.project, sought)}
+        matcher = _matcher(session, question, copies)
 
     placed: dict[int, Placed] = {}
     claims: dict[int, dict[int, str]] = defaultdict(dict)
@@ -149,3 +144,27 @@ def _attach(
     except ConflictError:
         return Placed(name, Outcome.REFUSED, [record], "Its record has another PDF, which stays.")
     return Placed(name, Outcome.ATTACHED, [record])
+
+
+def _matcher(session: Session, question: Question, copies: Mapping[int, int]) -> PdfMatcher:
+    """With the excludes too, or a protocol's PDF would be taken for that of its trial."""
+    records = set(stages.standings(session, stages.followed(session, question) or question, copies))
+    rows = records | {copy for copy, original in copies.items() if original in records}
+    candidates = []
+    for row, cells in _with_cells(session, question.project, rows):
+        found, record = reference_of(cells), copies.get(row.position, row.position)
+        title, doi = (found.title, found.doi) if found else ("", "")
+        candidates.append(Candidate(record, title or _first_line(row), doi))
+    return PdfMatcher(candidates)
+
+
+def _with_cells(
+    session: Session, project: Project, positions: Iterable[int]
+) -> Iterator[tuple[Document, dict[str, Cell]]]:
+    for batch in documents.batches(sorted(positions)):
+        cells = [each for _, _, each in documents.uploaded(session, project, batch)]
+        yield from zip(documents.at_positions(session, project, batch), cells, strict=True)
+
+
+def _first_line(document: Document) -> str:
+    return document.text.partition("\n")[0][:400]
