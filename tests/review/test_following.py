@@ -30,6 +30,8 @@ def test_an_include_that_is_undone_or_disputed_leaves_and_returns_with_its_answe
     assert stages.next() is None
     stages.assess(4)  # it was still on the screen
     assert stages.next(as_ann) is None
+    own_rows = {"question": "full", "own_rows": 1, "all": 1, "format": "jsonl"}
+    assert not stages.api.get("/projects/news/export", params=own_rows).raise_for_status().text
 
     stages.include(4)
     study.answer(4, Kind.UNSURE, ann)

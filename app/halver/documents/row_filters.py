@@ -1,6 +1,7 @@
 """Limiting a question to some of the rows."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from sqlalchemy import delete
@@ -13,15 +14,18 @@ from halver.store.answers import Reservation
 from halver.store.database import Database
 from halver.store.filters import Conditions
 from halver.store.projects import Question
+from halver.store.review import stages
 
 
 def rows_of(session: Session, question: Question, conditions: Conditions) -> Sequence[int] | None:
     """The question's rows that meet the conditions. None where nothing narrows them."""
     given = [each for each in (question.row_filter, conditions) if each]
     found = [filters.matching(session, question.project, each) for each in given]
+    if question.follows:
+        found.append(stages.sought_rows(session, question))
     if len(found) < 2:
         return found[0] if found else None
-    both: list[int] = np.intersect1d(found[0], found[1], assume_unique=True).tolist()
+    both: list[int] = reduce(np.intersect1d, map(np.asarray, found)).tolist()
     return both
 
 

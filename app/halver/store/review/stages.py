@@ -85,6 +85,14 @@ def sought(session: Session, question: Question, copies: Mapping[int, int]) -> s
     return within_limit(session, question, copies, found)
 
 
+def sought_rows(session: Session, question: Question) -> list[int]:
+    """Those records' rows, in rising order."""
+    copies = documents.copies(session, question.project)
+    records = sought(session, question, copies)
+    rows = records | {copy for copy, original in copies.items() if original in records}
+    return sorted(rows.difference(documents.removed(session, question.project).tolist()))
+
+
 def not_retrieved(session: Session, question: Question, copies: Mapping[int, int]) -> set[int]:
     """Those marked so, unless people have assessed them all the same."""
     retrievals = full_texts.by_record(session, question.project, copies)
