@@ -131,6 +131,7 @@ def test_users_text_stays_text_and_the_report_covers_both_stages(study, web):
     study.configure(goal="find-all")
     stages = Stages(study, web, reasons=[reason])
     stages.include(0, 1, 2, 3)
+    stages.api.post(f"{SCREENING}/batches", json={"ids": ["4", "5"], "label": "0"})
     stages.assess(0)
     stages.assess(1, "0", reason=reason)
     stages.api.put(f"{FULL}/not-retrieved/2")
@@ -139,6 +140,7 @@ def test_users_text_stays_text_and_the_report_covers_both_stages(study, web):
     assert tags == {"svg", "title", "rect", "text", "polyline", "polygon"}
     letters = "".join("".join(svg.itertext()).split())
     assert reason.replace(" ", "") in letters and "a<b>&.csv" in letters and "CCBY4.0" in letters
+    assert "Recordsscreened(n=6)Decidedinbulk,unread(n=2)" in letters
 
     for here in (stages.here, f"/questions/{study.question.id}"):
         report = web.browser().get(f"{here}/report")

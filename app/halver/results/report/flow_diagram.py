@@ -11,6 +11,7 @@ CREDIT = (
     "(https://creativecommons.org/licenses/by/4.0/)."
 )
 
+_IN_BULK = "Decided in bulk, unread"
 _MARGIN, _BAND, _GAP, _ROW_GAP = 10, 28, 36, 30
 _PREVIOUS, _MAIN, _SIDE = 170, 270, 310
 
@@ -63,7 +64,7 @@ def _rows(flow: Flow) -> Iterator[tuple[list[BoxEntry], list[BoxEntry]]]:
 
     given = flow.screening_excluded_by_reason
     yield (
-        [BoxEntry("Records screened", flow.screened)],
+        [BoxEntry("Records screened", flow.screened), *_parts({_IN_BULK: flow.screened_in_bulk})],
         [
             BoxEntry("Records excluded", flow.screening_excluded),
             *_parts(given if given.keys() - {NO_REASON} else {}),
@@ -78,7 +79,10 @@ def _rows(flow: Flow) -> Iterator[tuple[list[BoxEntry], list[BoxEntry]]]:
         ],
     )
     yield (
-        [BoxEntry("Reports assessed for eligibility", flow.assessed)],
+        [
+            BoxEntry("Reports assessed for eligibility", flow.assessed),
+            *_parts({_IN_BULK: flow.assessed_in_bulk}),
+        ],
         [
             BoxEntry("Reports excluded", flow.excluded),
             *_parts(flow.excluded_by_reason),

@@ -46,6 +46,7 @@ class Flow(BaseModel):
     not_screened: int
     stopping_rule_met: bool
     screened: int = Field(description="`screening_excluded + screening_undecided + sought`")
+    screened_in_bulk: int = Field(description="Of those, the ones that a batch decided unread.")
     screening_excluded: int
     screening_excluded_by_reason: dict[str, int]
     screening_undecided: int = Field(description="Skipped, unsure, disputed, or an opinion short.")
@@ -53,6 +54,7 @@ class Flow(BaseModel):
     not_retrieved: int
     not_assessed: int
     assessed: int = Field(description="`excluded + undecided + included`")
+    assessed_in_bulk: int
     excluded: int
     excluded_by_reason: dict[str, int]
     undecided: int = Field(description="Unsure, disputed, or an opinion short.")
@@ -143,6 +145,7 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
         not_screened=len(records - screened),
         stopping_rule_met=is_met,
         screened=len(screened),
+        screened_in_bulk=_in_bulk(first_stage, screened),
         screening_excluded=len(screened & rejected),
         screening_excluded_by_reason=_by_reason(session, screening, copies, screened & rejected),
         screening_undecided=len(screened - rejected - sought),
@@ -150,6 +153,7 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
         not_retrieved=len(sought & missing),
         not_assessed=len(sought - missing - assessed),
         assessed=len(assessed),
+        assessed_in_bulk=_in_bulk(second_stage, assessed),
         excluded=len(assessed & dropped),
         excluded_by_reason=_by_reason(session, full, copies, assessed & dropped) if full else {},
         undecided=len(assessed - kept - dropped),
@@ -157,6 +161,10 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
         previous=previous if earlier else None,
         total_included=len(assessed & kept) + previous.included,
     )
+
+
+def _in_bulk(standings: Mapping[int, stages.Standing], records: set[int]) -> int:
+    return sum(standings[record].batch is not None for record in records & standings.keys())
 
 
 def _by_reason(

@@ -27,6 +27,8 @@ def retrieval(flow: Flow) -> Iterator[str]:
         f"could not retrieve {flow.not_retrieved:,}, and assessed {flow.assessed:,}, with no "
         "model and no stopping rule."
     )
+    if flow.assessed_in_bulk:
+        yield f"We decided {flow.assessed_in_bulk:,} of them in bulk, and not one by one."
 
 
 def outcome(flow: Flow) -> Iterator[str]:

@@ -14,7 +14,6 @@ from halver.results.audits.findings import Evidence
 from halver.results.table.columns import TableColumns
 from halver.store import documents, filters
 from halver.store.projects import Question
-from halver.store.review import stages
 
 MOST_ALIKE = 1000
 
@@ -92,8 +91,6 @@ def of_question(columns: TableColumns, question: Question, cell: AuditCell) -> F
     if cell.audit is not None:
         return _audited(columns, question, cell.audit, cell)
     rows = row_filters.rows_of(columns.session, question, [])
-    if question.follows:
-        rows = list(stages.sought(columns.session, question, columns.copies))
     if rows is None:
         return None
     flags = _flags(columns, np.asarray(rows))

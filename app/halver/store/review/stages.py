@@ -18,7 +18,7 @@ from halver.store.projects import Question
 from halver.store.review import full_texts
 
 _ANSWERED = (
-    select(LabelRow.position, LabelRow.state, LabelRow.value)
+    select(LabelRow.position, LabelRow.state, LabelRow.value, LabelRow.batch)
     .where(LabelRow.question_id == bindparam("question"), LabelRow.state != LabelState.OPEN)
     .order_by(LabelRow.since, LabelRow.position)
 )
@@ -36,6 +36,7 @@ class Standing(NamedTuple):
     """Of the row that was answered."""
     state: LabelState
     value: str | None
+    batch: int | None
 
     @property
     def label(self) -> str | None:
