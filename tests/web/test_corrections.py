@@ -114,6 +114,15 @@ def test_changed_cells_reach_filters_and_keep_the_features(study, web):
     assert study.workspace.features.files(study.project).folder != folder
 
 
+@pytest.mark.backend("sqlite")
+def test_a_file_without_an_evident_text_gets_a_preview_to_choose_it_in(study, web):
+    client = web.browser()
+    url = upload(client, b"id,code\n1,17\n2,45\n")
+    assert "No text chosen" in words(client.get(url))
+    client.post(url, data={"name": "news", "text": "code"})
+    assert finish(study, url).state == "done"
+
+
 def test_a_failed_upload_is_mended_without_sending_it_again(study, web):
     client = web.browser()
     url = upload(client, b"text,notes\nOil is dear,\n", b"text\nMilk\n", b"text\nRain fell\n")

@@ -88,6 +88,8 @@ def text(
     from halver.importing.stored import text_change
 
     workspace, found = open_project(project)
+    for unfinished in text_change.unfinished(workspace, found):  # there may be no worker to do it
+        run.run(workspace, unfinished.id)
     upload = text_change.begin(workspace, found.id, None, columns, file or [])
     ended = run.run(workspace, upload.id)
     if ended.state == "failed":

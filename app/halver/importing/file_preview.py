@@ -62,7 +62,7 @@ def of_file(path: Path, name: str, options: ReadOptions) -> Preview:
         notes=table.notes,
         columns=table.columns,
         offered_label=table.label,
-        chosen=choose_columns(table),
+        chosen=choose_columns(table, needs_text=False),
         rows=[
             {c: storable(cell_text(row.cells.get(c))[:_CELL_CHARACTERS]) for c in table.columns}
             for row in first
@@ -83,9 +83,13 @@ def _survey(table: Table) -> tuple[int | None, dict[str, str]]:
                 if lead[column] < -_SAMPLE_CELLS:
                     del found[column]
         if count % _COUNTED_ROWS == 1 and count > 1:
-            found = {c: seen for c, seen in found.items() if not dates.settled_order(seen)}
+            found = {c: seen for c, seen in found.items() if _is_open(seen)}
             if not found:
                 break
-    is_open = {c: lead[c] > 0 and not dates.settled_order(seen) for c, seen in found.items()}
-    examples = {c: dates.example(found[c].values()) for c in found if is_open[c]}
+    asked = (column for column, seen in found.items() if lead[column] > 0 and _is_open(seen))
+    examples = {column: dates.example(found[column].values()) for column in asked}
     return count if count <= _COUNTED_ROWS else None, examples
+
+
+def _is_open(seen: dict[dates.Readings, str]) -> bool:
+    return not dates.settled_order(seen) and bool(dates.example(seen.values()))

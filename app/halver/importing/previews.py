@@ -49,7 +49,7 @@ class Previews:
                 preview.chosen = own_exports.with_project_text(
                     session, project, preview.columns, preview.chosen
                 )
-        if project and project.document_count:
+        if project and project.document_count and preview.chosen.text:
             plan = FilePlan(name=preview.name, columns=preview.chosen, options=options)
             warn = partial(_warning, self._workspace.settings, project, plan)
             preview.warning = pool.read(self._file(number), warn)

@@ -30,8 +30,8 @@ def store(session: Session, project: Project, files: Sequence[OpenedFile]) -> li
             key, row = {"project_id": project.id, "position": position}, changed[position]
             cells, kept = old | row.cells, formats.get(position, {}) | formats_of(row.cells)
             rows.append(key | {"cells": cells, "number_formats": kept or None})
-            if row.cells.keys() & row.text_columns:
-                text = shown_text(cells, row.text_columns, row.keeps_markup)
+            text = shown_text(cells, row.text_columns, row.keeps_markup)
+            if text != shown_text(old, row.text_columns, row.keeps_markup):
                 hashed = fingerprint(cells, text, row.text_columns)
                 texts.append(key | {"text": text, "fingerprint": hashed})
                 search_index.remove(session, project.id, position, position + 1)

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from halver.documents import copies, removal, search, sources
 from halver.errors import ConflictError, UserError
-from halver.formats.columns import shown_text
+from halver.formats.columns import ColumnChoice, shown_text
 from halver.formats.guessing import is_title
 from halver.formats.names import quoted
 from halver.importing import storing, uploads
@@ -25,7 +25,7 @@ from halver.store.projects import Project
 from halver.store.sources import SourceFile
 from halver.workspace import Workspace
 
-_NO_COLUMNS = {"text": [], "id": None}
+_NO_COLUMNS = ColumnChoice(text=[], id=None)
 
 
 def begin(
@@ -56,6 +56,14 @@ def begin(
                 raise ConflictError("The documents are being changed. Try again when that is done.")
             uploads.start(session, upload, project, ImportPlan(files=[], text_change=change))
     return upload
+
+
+def unfinished(workspace: Workspace, project: Project) -> list[Import]:
+    with workspace.database.read() as session:
+        running = [
+            u for u in uploads.of_project(session, project) if u.state is ImportState.RUNNING
+        ]
+    return [upload for upload in running if upload.plan.get("text_change")]
 
 
 def carry_out(

@@ -101,7 +101,9 @@ def answered(session: Session, question: Question, audit: Audit) -> Answered:
     settled = labels.shared_with_copies(
         session, question, documents.copies(session, question.project)
     )
-    return Answered(drawn, [settled.get(draw.position) for draw in drawn])
+    remains = documents.remaining(session, question.project)  # removing a row corrects nothing
+    values = [settled.get(d.position) if remains[d.position] else d.value for d in drawn]
+    return Answered(drawn, values)
 
 
 def next_to_ask(

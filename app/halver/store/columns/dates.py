@@ -29,7 +29,7 @@ class ColumnDays(NamedTuple):
 def days_of(texts: Sequence[str]) -> Days:
     """NaT for each that is no date, or is one only in some order."""
     kinds, kind_of = _readings(texts)
-    return _days(kinds)[0, kind_of]
+    return _days(kinds)[0].take(kind_of)
 
 
 def by_file(
