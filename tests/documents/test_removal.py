@@ -86,7 +86,7 @@ def test_a_later_upload_takes_nothing_from_removed_rows(study):
     assert study.labels() == ["1", "", "1", "1"]
 
 
-def test_a_merged_reference_is_read_in_place_of_a_removed_one(study):
+def test_a_merged_reference_is_read_in_place_of_a_removed_one(study, web):
     add_tables(study, SCOPUS, PUBMED)
     merges.merge_likely(study.workspace, study.project)
     study.answer(2, True)
@@ -94,6 +94,10 @@ def test_a_merged_reference_is_read_in_place_of_a_removed_one(study):
     counts = read(study, sources.counts, study.project)
     assert (counts.per_file, counts.merged, counts.copies) == ([("0.csv", 2)], 0, 0)
     assert (study.labels(), study.next()) == (["1", ""], 1)
+    study.configure(goal="find-all")
+    flow = web.api().get("/projects/news/questions/label/prisma").json()
+    names = "identified", "duplicates", "screened", "not_screened", "sought"
+    assert [flow[name] for name in names] == [2, 0, 1, 1, 1]
 
 
 @pytest.mark.backend("sqlite")

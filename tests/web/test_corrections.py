@@ -117,9 +117,9 @@ def test_changed_cells_reach_filters_and_keep_the_features(study, web):
 @pytest.mark.backend("sqlite")
 def test_a_file_without_an_evident_text_gets_a_preview_to_choose_it_in(study, web):
     client = web.browser()
-    url = upload(client, b"id,code\n1,17\n2,45\n")
+    url = upload(client, b"id,notes\n17,\n45,\n")
     assert "No text chosen" in words(client.get(url))
-    client.post(url, data={"name": "news", "text": "code"})
+    client.post(url, data={"name": "news", "text": "id"})
     assert finish(study, url).state == "done"
 
 

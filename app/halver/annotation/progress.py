@@ -33,6 +33,7 @@ _AWAITING = (
     select(LabelRow.position)
     .filter_by(question_id=bindparam("question"), state=LabelState.WAITING)
     .where(~select(Vote.position).where(_IS_OWN, Vote.position == LabelRow.position).exists())
+    .where(labels.IS_COUNTED)
     .order_by(LabelRow.since)
 )
 
@@ -83,12 +84,13 @@ def waiting_outside_limit(session: Session, question: Question) -> set[int]:
     if not (question.row_filter or question.follows) or question.answers_needed == 1:
         return set()
     query = select(LabelRow.position).filter_by(question_id=question.id, state=LabelState.WAITING)
+    query = query.where(labels.IS_COUNTED)
     if question.follows:
         copies = documents.copies(session, question.project)
         asked = stages.asked(session, question, copies)
         return {each for each in session.scalars(query) if copies.get(each, each) not in asked}
     rows = filters.matching(session, question.project, question.row_filter)
-    waiting = session.scalars(query.where(LabelRow.origin != Origin.AUDITED, labels.IS_COUNTED))
+    waiting = session.scalars(query.where(LabelRow.origin != Origin.AUDITED))
     outside = {position for position in waiting if not filters.includes(rows, position)}
     copies = documents.copies(session, question.project) if outside else {}
     outside = {p for p in outside if not filters.includes(rows, copies.get(p, p))}
