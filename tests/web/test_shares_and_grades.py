@@ -8,7 +8,9 @@ import pytest
 
 from halver.errors import UserError
 from halver.learning.text_model import TextModel
+from halver.projects import class_merges
 from halver.results.audits import column_labels, shares
+from halver.store.projects import Question
 from tests.support.audits import answer_sample, start
 from tests.support.charts import chart_in
 from tests.support.corpus import is_oil, stories
@@ -103,6 +105,16 @@ def test_many_classes_have_shares_and_a_confusion_matrix(tagged, web):
     )
     assert sum(int(count) for _, count in cells) == 176
     assert sum(int(count) for answer, count in cells if answer == "2") == 8
+
+    question = tagged.question
+    with tagged.database.write() as session:
+        class_merges.merge(session, session.get(Question, question.id), "2", "0")
+    [merged, *_] = web.api().get(f"{API}/audits/1/shares?by=source").json()
+    both = wire["classes"]["A"]["value"] + wire["classes"]["No"]["value"]
+    assert merged["classes"]["No"]["value"] == pytest.approx(both)
+    assert "Share" not in words(browser.get(f"{here}/class-counts"))
+    with tagged.database.write() as session:
+        class_merges.restore(session, session.get(Question, question.id), "2")
 
     model = TextModel.load(io.BytesIO(web.api().get(f"{API}/model").content))
     scores, (labels, best) = model.class_scores(texts := stories(8)), model.predict(texts)

@@ -18,7 +18,7 @@ def by_group(question: Question, shares: Shares, value: str) -> Chart | None:
         return None
     name, key = question.classes.names[value], question.classes.exported(value)
     series = Series.of(name, (each.classes[key] for each in drawn), tone(question.classes, value))
-    series.links = [group_query(shares, each.group) for each in drawn]
+    series.links = [group_query(question, shares, each.group) for each in drawn]
     known = sorted(
         (share, name_of(each)) for each in drawn if (share := each.classes[key].value) is not None
     )

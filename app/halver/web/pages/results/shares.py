@@ -25,10 +25,13 @@ def shares_card(
     per: Period | None = None,
     value: str = "",
 ) -> Response:
-    project, found = question.project, None
-    if column := by or shares.likely_column(site.workspace, project):
-        usual = shares.usual_period(site.workspace, project, column)
-        found = shares.by_column(site.workspace, question, number, column, usual and (per or usual))
+    project, found, problem = question.project, None, ""
+    try:
+        if by := by or shares.likely_column(site.workspace, project) or "":
+            usual = shares.usual_period(site.workspace, project, by)
+            found = shares.by_column(site.workspace, question, number, by, usual and (per or usual))
+    except UserError as error:  # such as dates in doubt. Another column can still be chosen.
+        problem = str(error)
     if value not in question.classes.names:
         value = shares.main_class(question, found)
     return render(
@@ -37,6 +40,8 @@ def shares_card(
         question=question,
         number=number,
         value=value,
+        column=by,
+        problem=problem,
         shares=found,
         chart=found and by_group(question, found, value),
         name_of=name_of,
