@@ -156,6 +156,18 @@ def test_a_column_is_graded_without_any_label_beforehand(tagged, web):
 
 
 @pytest.mark.backend("sqlite")
+def test_a_sample_spread_over_a_column_still_audits_the_model(tagged, web):
+    for position in range(24):
+        tagged.answer(position, is_oil(position))
+    api = web.api()
+    api.post(f"{API}/audits", json={"answers": 60, "column": "llm"}).raise_for_status()
+    answer_sample(tagged)
+    assert api.get(f"{API}/audits").json()[0]["classes"]["1"]["precision"]["value"] == 1
+    report = words(web.browser().get(f"/questions/{tagged.question.id}/report"))
+    assert "stratified by the labels in the column “llm”" in report
+
+
+@pytest.mark.backend("sqlite")
 @pytest.mark.parametrize(
     ("cells", "said", "cut"),
     [

@@ -24,6 +24,8 @@ class Audit(Base):
     threshold: Mapped[float | None]
     """None with more than two classes."""
     embedding_model: Mapped[str | None]
+    strata_column: Mapped[str | None]
+    """The column of labels that the sample was stratified by, in place of the model."""
     size: Mapped[int]
     unlabelled: Mapped[int]
     """How many rows the sample was drawn from."""

@@ -82,6 +82,7 @@ def start(
         document_count=len(snapshot.scores),
         threshold=threshold,
         embedding_model=model.about.embedding_model if model else None,
+        strata_column=column or None,
         size=len(drawn),
         unlabelled=len(rows),
         known=known,

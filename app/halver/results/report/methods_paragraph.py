@@ -231,10 +231,13 @@ def _earlier(setting: str, today: str, periods: list[tuple[str, int]]) -> Iterat
 def _audit(question: Question, report: Report, latest: AuditStatus) -> Iterator[str]:
     audit, found = latest.audit, latest.findings
     threshold = "" if audit.threshold is None else f" and its threshold ({audit.threshold:g})"
+    strata = "predicted class" if found.accuracy else "score"
+    if audit.strata_column:
+        strata = f"the labels in the column “{audit.strata_column}”"
     yield (
         f"We froze the model of {audit.labels_used:,} labels{threshold}, and then drew "
         f"{audit.size:,} of the {audit.unlabelled:,} unlabelled rows at random, stratified by "
-        f"{'predicted class' if found.accuracy else 'score'}. The labelling screen did not show "
+        f"{strata}. The labelling screen did not show "
         "the model’s verdict on them. Estimates are weighted by the inclusion probabilities, with "
         "intervals from beta-binomial draws (after Webber, 2013)."
     )
