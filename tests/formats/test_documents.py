@@ -185,10 +185,11 @@ def test_mail_gives_its_text_and_headers(cells):
             "attachments": "list.txt",
         }
     ]
-    plain = message_of("Grüße", "Late.\n\nFrom now on I walk.\n>From here.")
+    plain = message_of("Grüße", "Late.\n\nFrom 9:00 in 2025 I walk.\n>From here.")
     mailbox = f"{DIVIDER}{mixed}\n{DIVIDER}{plain}"
-    for name, content in ("a.mbox", mailbox), ("Inbox", mailbox.replace("\n", "\r\n")):
-        assert cells({name: content}) == ["Café shut", "Late.\n\nFrom now on I walk.\nFrom here."]
+    for name, line_end in ("a.mbox", "\n"), ("Inbox", "\r\n"), ("old.mbox", "\r"):
+        content = mailbox.replace("\n", line_end)
+        assert cells({name: content}) == ["Café shut", "Late.\n\nFrom 9:00 in 2025 I walk.\nFrom here."]
         assert cells({name: content}, "id") == [f"{name}:1", f"{name}:2"]
     assert cells({"a.mbox": mailbox}, "subject") == ["Café", "Grüße"]
 

@@ -57,12 +57,13 @@ def test_pages_give_their_records(shown, page):
 def test_a_record_with_a_list_of_its_own_is_no_page(records):
     order = {"id": 1, "items": [{"text": "a"}, {"text": "b"}]}
     chat = {"messages": [{"content": "a"}, {"content": "b"}]}
-    assert records(lines(order), "a.jsonl") == [order]
-    assert records(lines(chat), "a.jsonl") == [chat]
+    person = {"user": "Ann", "posts": [{"text": "a"}, {"text": "b"}]}
+    for record in order, chat, person:
+        assert records(lines(record), "a.jsonl") == [record]
 
 
 def test_abstracts_are_rebuilt(shown):
-    index = {"the": [0, 3], "end": [4], "start,": [1], "then": [2]}
+    index = {"the": [0, 3], "end": [4.0], "start,": ["1"], "then": [2]}
     works = [{"title": "One", "abstract_inverted_index": each} for each in (index, None)]
     texts = ["One\n\nthe start, then the end", "One"]
     assert shown(json.dumps({"meta": {"count": 2}, "results": works}), "a.json") == texts

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from halver.formats.references import Reference, holds_references, reference_of
 from halver.formats.table import Cell
+from halver.markup import without_markup
 from halver.store.documents import Document
 from halver.store.projects import Project, Question
 
@@ -25,6 +26,7 @@ def of(session: Session, project: Project, document: Document) -> Reference | No
 def of_cells(session: Session, project: Project, cells: Mapping[str, Cell]) -> Reference | None:
     """For a project that holds references."""
     hints = set(session.scalars(_HINT_COLUMNS, {"of": project.id}))
+    cells = {c: without_markup(v) if isinstance(v, str) else v for c, v in cells.items()}
     found = reference_of({c: None if c in hints else cell for c, cell in cells.items()})
     if found and project.is_blind:
         # The links lead to the authors, and a DOI often spells out the journal.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import PurePosixPath
 from typing import IO
+from unicodedata import normalize
 
 from halver.errors import UserError
 from halver.formats.documents.mail import MAILBOX_DIVIDER, messages_in, read_message
@@ -97,7 +98,7 @@ def _read(data: bytes, kind: DocumentKind) -> Cells:
                 )
             cells = {"text": word_text(data)}
         case DocumentKind.WEB_PAGE:
-            title, text = read_web_page(data)
+            title, text = (normalize("NFC", each) for each in read_web_page(data))
             cells = {"title": title, "text": text.removeprefix(f"{title}\n\n")}
     if is_blank(cells["text"]):
         raise UserError("The file has no text.")

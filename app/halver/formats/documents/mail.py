@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import io
 import re
 from collections.abc import Iterator
 from email.message import EmailMessage
@@ -12,8 +13,11 @@ from halver.formats.documents.web_page import read_web_page
 from halver.formats.encodings import detect_encoding, unicode_encoding
 from halver.formats.limits import MAX_DOCUMENT_BYTES, check_document_size
 
-# With its time of day, since not every program escapes a sentence that starts with "From".
-MAILBOX_DIVIDER = re.compile(rb"(\xef\xbb\xbf)?From (\S* +.*\b\d\d?:\d\d\b.*\d{4}.*|-? ?)\r?\n")
+# With its date, since not every program escapes a sentence that starts with "From".
+MAILBOX_DIVIDER = re.compile(
+    rb"(\xef\xbb\xbf)?From (.{0,300} (Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +"
+    rb"(\w{3} +\d\d?|\d\d? \w{3} \d{4}) \d\d?:\d\d.*|-? ?)[\r\n]"
+)
 _ESCAPED_FROM = re.compile(rb"^>(?=>*From )")
 _HEADER = re.compile(rb"[!-9;-~]+:")
 # What programs declare when they have not looked.
@@ -23,9 +27,9 @@ _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "ks_c_5601-1987": "cp949"}
 
 def messages_in(mailbox: IO[bytes]) -> Iterator[bytes]:
     """Streamed, which the standard `mailbox` can do only for a file on disk."""
-    message = bytearray()
-    while line := mailbox.readline(MAX_DOCUMENT_BYTES):
-        if MAILBOX_DIVIDER.fullmatch(line[:1000]):
+    message, lines = bytearray(), io.TextIOWrapper(mailbox, "latin-1")  # for any line end
+    while line := lines.readline(MAX_DOCUMENT_BYTES).encode("latin-1"):
+        if MAILBOX_DIVIDER.match(line):
             if message.strip():
                 yield bytes(message)
             message.clear()

@@ -12,6 +12,7 @@ _USUAL_LISTS = frozenset(
     "data results items records statuses hits docs children tweets posts value rows".split()  # noqa: SIM905
 )
 _PAGING_WORDS = ("next", "page", "paging", "pagination", "cursor", "offset", "hasmore", "total")
+_ANSWER_WORDS = (*_PAGING_WORDS, "meta", "count", "status", "kind", "object", "took", "success")
 _FIRST_RECORDS = 20
 _DEEPEST = 3
 
@@ -46,6 +47,10 @@ def _is_prose(value: Cell) -> bool:
 
 def _list_in(page: Cell) -> tuple[str, ...] | None:
     """A list under a usual name, or else the largest beside a sign of paging."""
+    own = page if isinstance(page, dict) else {}
+    has_own_values = any(isinstance(value, str | int) for value in own.values())
+    if has_own_values and not any(key(name).startswith(_ANSWER_WORDS) for name in own):
+        return None  # such as a person with their posts
     lists = list(_lists(page, ()))
     usual = [path for path, _, _ in lists if path[-1].lower() in _USUAL_LISTS]
     paged = {path: size for path, size, is_paged in lists if is_paged}

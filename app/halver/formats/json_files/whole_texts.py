@@ -1,5 +1,6 @@
 """Texts that a service hands out cut off or in pieces, put together in a column of their own."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -52,10 +53,10 @@ def _abstract(cells: Mapping[str, Cell]) -> str:
     if not isinstance(index, dict):
         return ""
     words = {
-        place: word
+        float(place): word
         for word, places in index.items()
         for place in (places if isinstance(places, list) else [])
-        if isinstance(place, int)
+        if re.fullmatch(r"\d{1,9}(\.0*)?", str(place))
     }
     return " ".join(words[place] for place in sorted(words))
 
