@@ -189,7 +189,10 @@ def test_mail_gives_its_text_and_headers(cells):
     mailbox = f"{DIVIDER}{mixed}\n{DIVIDER}{plain}"
     for name, line_end in ("a.mbox", "\n"), ("Inbox", "\r\n"), ("old.mbox", "\r"):
         content = mailbox.replace("\n", line_end)
-        assert cells({name: content}) == ["Café shut", "Late.\n\nFrom 9:00 in 2025 I walk.\nFrom here."]
+        assert cells({name: content}) == [
+            "Café shut",
+            "Late.\n\nFrom 9:00 in 2025 I walk.\nFrom here.",
+        ]
         assert cells({name: content}, "id") == [f"{name}:1", f"{name}:2"]
     assert cells({"a.mbox": mailbox}, "subject") == ["Café", "Grüße"]
 
