@@ -8,5 +8,7 @@ down_revision = "0011"
 
 
 def upgrade() -> None:
-    column = sa.Column("keeps_markup", sa.Boolean(), nullable=False, server_default=sa.true())
-    op.add_column("source_files", column)
+    op.add_column(
+        "source_files",
+        sa.Column("keeps_markup", sa.Boolean(), nullable=False, server_default=sa.true()),
+    )
