@@ -85,8 +85,8 @@ class QuestionModel:
         early = early_picks.EarlyPicks(askable, words)
         caches = policy, changes, cache(partial(corpus.prior, words, question.goal)), early
         hints, shape = _hints(session, corpus, question, pool, covered), _shape(question)
-        kind = shape, many, bool(question.follows)
-        return cls(corpus, covered, askable, pool, LabelHistory(), *kind, *caches, hints, {})
+        rows, is_later = (corpus, covered, askable, pool), bool(question.follows)
+        return cls(*rows, LabelHistory(), shape, many, is_later, *caches, hints, {})
 
     def suits(self, session: Session, corpus: ProjectCorpus, question: Question) -> bool:
         if corpus is not self.corpus or _shape(question) != self._shape:

@@ -75,12 +75,9 @@ def of_record(session: Session, project: Project, position: int) -> Retrieval | 
 
 def pdf_of(session: Session, project: Project, position: int) -> Pdf:
     if found := of_record(session, project, position):
-        query = select(FullText.file_name, FullText.content)
-        row = session.execute(
-            query.filter_by(project_id=project.id, position=found.position)
-        ).first()
-        if row and row.content:
-            return Pdf(*row)
+        query = select(FullText.content).filter_by(project_id=project.id, position=found.position)
+        if found.file_name and (content := session.scalar(query)):
+            return Pdf(found.file_name, content)
     raise NotFoundError("This record has no PDF.")
 
 

@@ -47,7 +47,7 @@ def pages(content: bytes) -> list[PdfPage]:
         for page in document:
             with closing(page):
                 lines = list(_lines(page))[:room] if room and not page.get_rotation() else []
-                found.append(PdfPage(*page.get_size(), lines))
+                found.append(PdfPage(page.get_width(), page.get_height(), lines))
             room -= len(lines)
     return found
 

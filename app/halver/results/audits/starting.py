@@ -131,7 +131,9 @@ def _as_read(session: Session, question: Question, model: QuestionModel) -> Ques
 
 def _freeze(workspace: Workspace, question: Question, column: str | None) -> _Frozen:
     """Without a model, an audit still gives shares and grades."""
-    if question.goal == targets.FIND_ALL or question.follows:
+    if question.follows:
+        raise UserError("A question that follows another has no audit: people read it all.")
+    if question.goal == targets.FIND_ALL:
         raise UserError("An audit is for a question whose goal is to sort everything.")
     if not question.project.document_count:
         raise ConflictError("The project has no documents yet.")

@@ -5,9 +5,9 @@ the next stage at once, and comes back with every answer that it had there.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Executable, bindparam, select, union
+from sqlalchemy import CompoundSelect, Executable, bindparam, select, union
 from sqlalchemy.orm import Session
 
 from halver.store import direct, documents, filters
@@ -23,7 +23,7 @@ _ANSWERED = (
     .order_by(LabelRow.since, LabelRow.position)
 )
 _IS_COPY = (Document.project_id == bindparam("project")) & Document.copy_of.is_not(None)
-_GROUPED = union(
+_GROUPED: CompoundSelect[Any] = union(
     select(Document.position).where(_IS_COPY), select(Document.copy_of).where(_IS_COPY)
 )
 # This runs with every pick, so it leaves out the many excludes that cannot overrule an include.
