@@ -95,8 +95,8 @@ def standing(session: Session, question: Question, count: int) -> list[PastBatch
                 its_labels.filter_by(batch=number, kind=Kind.BATCH)
             ).one()
             first = select(Answer.value, User.name, Answer.created_at).join(User)
-            about = session.execute(first.where(Answer.id == first_id)).one()
-            found.append(PastBatch(number, size, *about))
+            value, name, moment = session.execute(first.where(Answer.id == first_id)).one()
+            found.append(PastBatch(number, size, str(value), name, moment))
         number -= 1
     return found
 

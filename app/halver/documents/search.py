@@ -49,7 +49,7 @@ def matching(
         for texts, codes in beside:
             if (hits := texts.matching(clause)).any():
                 flags |= hits[codes]
-        return flags != clause.is_excluded
+        return ~flags if clause.is_excluded else flags
 
     groups = search_query.parsed(query)
     found = np.full(project.document_count, bool(groups))

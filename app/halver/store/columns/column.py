@@ -120,8 +120,8 @@ class ColumnValues:
             return np.where(np.isnat(self.days), np.nan, moments)
         if self._are_most(~np.isnan(self.numbers)):
             return self.numbers
-        places = {text: place for place, text in enumerate(sorted(set(self.texts)))}
-        return np.where(self.is_filled, [places[text] for text in self.texts], np.nan)
+        order = {text: place for place, text in enumerate(sorted(set(self.texts)))}
+        return np.where(self.is_filled, [order[text] for text in self.texts], np.nan)
 
     def _are_most(self, flags: NDArray[np.bool_]) -> bool:
         """Of the rows that have a cell."""
