@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.documents import search_query
@@ -99,10 +98,10 @@ def _in_texts(session: Session, project: Project, clause: Clause) -> Rows:
         terms = [Term(w, len(w) >= SHORTEST_PREFIX and not clause.is_phrase) for w in words]
         rows = search_index.find(session, project.id, terms, project.document_count)
         if clause.is_phrase and len(tokens(clause.text)) > 1:
-            kept = []
+            [phrase], kept = clause.patterns(), []
             for batch in paced(documents.batches(np.sort(rows).tolist())):
                 texts = _texts_at(session, project, batch)
-                kept += np.array(list(texts))[_Texts([*texts.values()]).matching(clause)].tolist()
+                kept += [row for row, text in texts.items() if phrase.search(folded(text))]
             rows = np.array(kept, np.intp)
         found.append(rows)
     return found[0]
@@ -115,8 +114,10 @@ def _remembered(*_key: object) -> list[Rows]:
 
 
 def _texts_at(session: Session, project: Project, rows: Sequence[int]) -> Mapping[int, str]:
-    query = select(Document.position, Document.text).filter_by(project_id=project.id)
-    return dict(session.connection().execute(query.where(Document.position.in_(rows))).all())
+    # The numbers are written out, since binding each takes longer than reading its row.
+    among = f"project_id = {project.id:d} AND position IN ({','.join(map(str, [-1, *rows]))})"
+    query = f"SELECT position, text FROM {Document.__tablename__} WHERE {among}"
+    return dict(session.connection().exec_driver_sql(query).all())
 
 
 def _relevance(text: str, words: list[str]) -> float:

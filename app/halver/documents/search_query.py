@@ -56,6 +56,8 @@ def wanted_words(query: str) -> list[str]:
 
 
 def folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     return unicodedata.normalize("NFKC", without_accents(text)).casefold()
 
 

@@ -20,7 +20,8 @@ _PAGES: dict[str, dict[str, str | list[str]]] = {
     "My answers, newest first": {"where": "label_mine!=", "sort": "-label_recent"},
     "Search for a word in half the rows": {"q": "please"},
     "Search with OR and a minus": {"q": "stolen OR lost -wallet"},
-    "Search for a phrase": {"q": '"stolen card"'},
+    "Search for a phrase in 1% of the rows": {"q": '"stolen card"'},
+    "Search for a phrase in 25% of the rows": {"q": '"please help"'},
     "More like this": {"like": "7"},
     "Search by description": {"about": "my purse was stolen"},
 }
