@@ -79,7 +79,7 @@ def test_a_full_disk_stops_answers_imports_and_features_until_there_is_room(
     assert uploads.send(api, tmp_path, stories(8000)).json() == {"detail": DISK_FULL}
     assert exported_labels(api) == [truth(number) for number in range(count)]
 
-    [piece] = disk.folder.glob("cache/*/*/words-0.npz")
+    [piece] = disk.folder.glob("cache/*/*/words")
     piece.rename(disk.folder / "mislaid")  # which frees no room to make it again
     eventually(lambda: re.search("(Background work failed|The job to make).*full", server.output))
 

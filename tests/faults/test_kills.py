@@ -61,7 +61,7 @@ def test_a_killed_migration_is_done_again_by_the_next_start(halver, settings, tm
 def test_features_come_back_after_a_killed_build_a_damaged_piece_and_a_deleted_cache(study, halver):
     study.add_texts(stories(5100))  # too many for a request to make the features itself
     files = study.workspace.features.files(study.project)
-    first, *_, last = (files.path(piece) for piece in files.pieces(Stage.WORDS))
+    first, *_, last = (files.path(piece) for piece in files.pieces(Stage.WORD_CHUNKS))
     last.parent.mkdir(parents=True)
     with FileLock(last.with_suffix(".lock")):  # keeps the build from ending
         server = halver.serve()
@@ -82,10 +82,13 @@ def test_features_come_back_after_a_killed_build_a_damaged_piece_and_a_deleted_c
         eventually(lambda: is_idle(api) and not finished & finished_workflows(study))
         for halver_id in "01":
             label(api, halver_id).raise_for_status()
-        assert labels_used() == 0  # it finds the damage, and hands out a document all the same
-        eventually(lambda: is_idle(api))
-        assert (labels_used(), first.read_bytes()) == (3, whole)
+        assert labels_used() == 2
+        joined = study.workspace.features.load(study.project)
+        expected = joined.featurizer.transform(stories(5100)[:1700]).to_arrays()
+        assert joined.features.squared_lengths["stems"][:1700] == pytest.approx(
+            expected["stems.squared"]
+        )
 
         shutil.rmtree(files.root.parent)
-        assert labels_used() == 4
+        assert labels_used() == 3
         eventually(files.has_words)

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.backend("postgres")
 
 
 def made_by(worker):
-    return sorted(map(int, re.findall(r"Made the piece words-(\d+)", worker.output)))
+    return sorted(map(int, re.findall(r"Made the piece word-chunks-(\d+)", worker.output)))
 
 
 def pieces_held_by_each_worker(study):
@@ -40,4 +40,5 @@ def test_two_workers_share_a_corpus_and_one_finishes_what_the_other_held_when_it
         killed.kill()
 
     eventually(lambda: made_by(survivor) == [piece.start for piece in due])
+    eventually(files.has_words)
     assert len(features.load(project).features) == 8000

@@ -11,11 +11,11 @@ from sqlalchemy import update
 from halver.cleanup import deleting
 from halver.errors import ConflictError, UserError
 from halver.projects import readiness
-from halver.selection import feature_cache, feature_files
+from halver.selection import feature_cache, feature_files, mapped_arrays
 from halver.selection.feature_files import Piece, Stage
 from halver.store.projects import Project
 from halver.workspace import Workspace
-from tests.support.corpus import stories
+from tests.support.corpus import is_oil, stories
 
 pytestmark = pytest.mark.backend("sqlite")
 
@@ -30,20 +30,27 @@ def cache(study, monkeypatch):
 def test_the_pieces_load_as_the_features_of_the_whole(study, cache):
     loaded = cache.load(study.project)
     expected = loaded.featurizer.transform(stories(110)).to_arrays()
-    assert len(cache.files(study.project).pieces(Stage.WORDS)) == 5
+    assert len(cache.files(study.project).pieces(Stage.WORD_CHUNKS)) == 5
     for name, array in loaded.features.to_arrays().items():
         assert array.dtype == expected[name].dtype
         np.testing.assert_allclose(array, expected[name], atol=1e-5)
 
 
-def test_loading_never_holds_the_features_twice(study, monkeypatch):
-    monkeypatch.setattr(feature_files, "CHUNK_ROWS", 500)
+def test_large_features_are_mapped_and_give_the_same_scores(study, other_process, monkeypatch):
     study.add_texts(stories(8000)).workspace.features.build(study.project)
+    for position in range(6):
+        study.answer(position, is_oil(position))
+    read = study.export()
+    monkeypatch.setattr(mapped_arrays, "MAPPED_BYTES", 1000)
+    cache = other_process.workspace.features
     tracemalloc.start()
-    loaded = study.workspace.features.load(study.project)
-    held, peak = tracemalloc.get_traced_memory()
+    loaded = cache.load(study.project)
+    held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert peak - held < 0.5 * sum(a.nbytes for a in loaded.features.to_arrays().values())
+    own = sum(array.nbytes for array in loaded.featurizer.fitted.values())
+    assert held - own < 0.1 * sum(a.nbytes for a in loaded.features.to_arrays().values())
+    assert other_process.export() == read
+    assert not list(cache.files(study.project).folder.glob("word-chunks*.npz"))
 
 
 class LetterCounts:
@@ -75,23 +82,23 @@ def test_embeddings_join_the_words_that_are_in_memory(study, cache, embedded):
 
 def test_the_words_serve_while_a_damaged_embedding_is_made_again(study, cache, embedded):
     files = cache.files(study.project)
-    cut = files.pieces(Stage.EMBEDDED)[1]
-    files.path(cut).write_bytes(b"")
+    (files.path(Piece(Stage.EMBEDDED)) / "embedding").write_bytes(b"")
     assert cache.load(study.project, embedded) is embedded
-    assert files.due() == [cut]
-    cache.make(study.project, cut)
+    assert files.due() == files.pieces(Stage.EMBEDDED_CHUNKS)
+    cache.build(study.project, Stage.EMBEDDED)
     assert cache.load(study.project).features.dense["embedding"].shape == (110, 5)
 
 
-def test_one_load_finds_every_damaged_piece(study, cache):
+@pytest.mark.parametrize("harm", ["flipped", "cut", "deleted"])
+def test_a_damaged_array_is_never_used(study, cache, harm):
     files = cache.files(study.project)
-    _, flipped, _, swollen, cut = pieces = files.pieces(Stage.WORDS)
-    data = [files.path(piece).read_bytes() for piece in pieces]
-    files.path(flipped).write_bytes(data[1][:1000] + b"\xff" * 8 + data[1][1008:])
-    files.path(swollen).write_bytes(data[3].replace(b",), }" + b" " * 9, b"9" * 9 + b",), }", 1))
-    files.path(cut).write_bytes(data[4][:-100])
+    path = files.path(Piece(Stage.WORDS)) / "stems.indices"
+    data = path.read_bytes()
+    path.write_bytes(data[:-4] if harm == "cut" else b"\xff" * 4 + data[4:])
+    if harm == "deleted":
+        path.unlink()
     assert cache.load(study.project) is None
-    assert files.due() == [flipped, swollen, cut]
+    assert files.due() == files.pieces(Stage.WORD_CHUNKS)
 
 
 def test_a_piece_of_another_size_is_made_again(study, cache, monkeypatch):
@@ -109,7 +116,7 @@ def test_a_corpus_is_cut_for_several_cores(study, size, lengths):
     project = study.add_texts(stories(2)).project
     project.document_count = size
     files = study.workspace.features.files(project)
-    assert [len(files.rows(piece)) for piece in files.pieces(Stage.WORDS)] == lengths
+    assert [len(files.rows(piece)) for piece in files.pieces(Stage.WORD_CHUNKS)] == lengths
 
 
 def for_a_result(study):
@@ -125,7 +132,7 @@ def test_a_result_waits_for_the_embeddings_that_a_project_has_had(study, cache, 
     elif loss == "deleted cache":
         shutil.rmtree(files.root)
     else:
-        files.path(Piece(Stage.EMBEDDED)).write_bytes(b"")
+        (files.path(Piece(Stage.EMBEDDED)) / "embedding").write_bytes(b"")
     assert cache.get(study.project, None, wait=False).embedding_model is None  # labelling goes on
     embeddings = for_a_result(study).features.dense["embedding"]
     assert embeddings.shape == (study.project.document_count, 5)
@@ -207,7 +214,7 @@ def test_without_the_model_only_a_project_known_to_need_it_is_refused(
     assert for_a_result(study).embedding_model == "letters"
 
 
-@pytest.mark.parametrize("stage", [Stage.FIT, Stage.WORDS])
+@pytest.mark.parametrize("stage", [Stage.FIT, Stage.WORD_CHUNKS, Stage.WORDS])
 def test_a_piece_of_a_project_purged_meanwhile_ends_quietly_and_leaves_nothing(study, cache, stage):
     project = study.project
     with study.database.write() as session:

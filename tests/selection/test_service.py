@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -44,7 +45,7 @@ def test_a_restart_changes_no_pick(study):
 def test_lost_features_are_made_again(study, other_process, settings, harm):
     before = scores(started(study))
     cache = settings.data_dir / "cache"
-    for path in cache.rglob("*.npz"):
+    for path in filter(Path.is_file, cache.rglob("*")):
         data, half = path.read_bytes(), path.stat().st_size // 2
         path.write_bytes(
             data[:half] + (b"\xff" * 200 + data[half + 200 :] if harm == "flip" else b"")

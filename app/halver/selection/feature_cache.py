@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
@@ -17,10 +18,17 @@ from halver.learning.arrays import Arrays, Rows, Vectors
 from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.features.blocks import Features
 from halver.learning.features.featurizer import Featurizer, sample_rows
-from halver.selection import array_files
+from halver.selection import array_files, mapped_arrays
 from halver.selection.array_files import LostFileError
 from halver.selection.embedders import embedder_for
-from halver.selection.feature_files import VECTOR_ROWS, WORD_STAGES, FeatureFiles, Piece, Stage
+from halver.selection.feature_files import (
+    CHUNKS_OF,
+    VECTOR_ROWS,
+    WORD_STAGES,
+    FeatureFiles,
+    Piece,
+    Stage,
+)
 from halver.settings import Settings
 from halver.store import documents
 from halver.store.columns import values
@@ -128,8 +136,7 @@ class FeatureCache:
                 featurizer = _featurizer(files, Stage.FIT)
                 found = Representation(featurizer, _load(files, Stage.WORDS), None)
             if found and files.has_embeddings():
-                words, added = found.features, _load(files, Stage.EMBEDDED)
-                both = Features(words.sparse, {**words.dense, **added.dense})
+                both = found.features | _load(files, Stage.EMBEDDED)
                 featurizer = _featurizer(files, Stage.REFIT)
                 found = Representation(featurizer, both, files.model, files.recipe)
         return found
@@ -159,7 +166,7 @@ class FeatureCache:
         for path in [*leftovers, *cache.glob("*/corpus-*"), *cache.iterdir()]:
             with suppress(FileNotFoundError):  # purged meanwhile
                 if path not in in_use and path.stat().st_mtime < older_than:
-                    shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+                    array_files.delete(path)
 
     def _complete(self, project: Project, found: Representation | None) -> Representation:
         """No result comes from words alone while a project's embeddings are being made again."""
@@ -226,7 +233,11 @@ class FeatureCache:
         # Pieces are made side by side, so each keeps to one core. If a piece that this one needs
         # has been deleted, both are simply due again.
         with FileLock(path.with_suffix(".lock")), suppress(LostFileError):
-            if not files.is_made(piece):
+            if files.is_made(piece):
+                return
+            if piece.stage in CHUNKS_OF:
+                _join([*map(files.path, files.pieces(CHUNKS_OF[piece.stage]))], path)
+            else:
                 with threadpool_limits(1, "blas"):
                     array_files.save(path, self._compute(files, piece))
 
@@ -237,7 +248,7 @@ class FeatureCache:
                 featurizer = Featurizer.fit(self._texts_at(files.project, sample.tolist()))
                 files.language_file.write_text(featurizer.language)
                 return featurizer.to_arrays()
-            case Stage.WORDS:
+            case Stage.WORD_CHUNKS:
                 return (
                     _featurizer(files, Stage.FIT).transform(self._texts(files, piece)).to_arrays()
                 )
@@ -248,11 +259,11 @@ class FeatureCache:
             case Stage.REFIT:
                 of_sample = self._vectors(files, sample)
                 return _featurizer(files, Stage.FIT).with_embeddings(of_sample).to_arrays()
-            case Stage.EMBEDDED:
-                vectors = self._vectors(files, files.rows(piece))
-                words = array_files.load(files.path(Piece(Stage.WORDS, piece.start)))
-                block = _featurizer(files, Stage.REFIT).embedding_block
-                return {"embedding": block(vectors, Features.from_arrays(words).sparse)}
+            case _:
+                rows, block = files.rows(piece), _featurizer(files, Stage.REFIT).embedding_block
+                words = _load(files, Stage.WORDS).take(rows).sparse
+                embedded = Features({}, {"embedding": block(self._vectors(files, rows), words)})
+                return embedded.to_arrays()
 
     def _texts(self, files: FeatureFiles, piece: Piece) -> list[str]:
         rows = files.rows(piece)
@@ -281,12 +292,10 @@ def _featurizer(files: FeatureFiles, stage: Stage) -> Featurizer:
 
 
 def _load(files: FeatureFiles, stage: Stage) -> Features:
-    paths = [files.path(piece) for piece in files.pieces(stage)]
-    try:
-        return Features.assemble([*map(array_files.shapes, paths)], map(array_files.load, paths))
-    except LostFileError:
-        for path in paths:  # to the end, so that every damaged piece is found at once
-            with suppress(LostFileError):
-                array_files.shapes(path)
-                array_files.load(path)
-        raise
+    return Features.from_arrays(mapped_arrays.load(files.path(Piece(stage))))
+
+
+def _join(chunks: list[Path], whole: Path) -> None:
+    mapped_arrays.save(whole, map(array_files.load, chunks))
+    for path in chunks:
+        path.unlink(missing_ok=True)

@@ -36,16 +36,21 @@ class Stage(StrEnum):
     """In order. A stage's pieces can be made side by side once the stage before it is whole."""
 
     FIT = "fit"
+    WORD_CHUNKS = "word-chunks"
     WORDS = "words"
     DOWNLOAD = "download"
     SAMPLE = "sample"
     """The vectors of random documents, which picks can use long before all have theirs."""
     VECTORS = "vectors"
     REFIT = "refit"
+    EMBEDDED_CHUNKS = "embedded-chunks"
     EMBEDDED = "embedded"
 
 
-WORD_STAGES = (Stage.FIT, Stage.WORDS)
+WORD_STAGES = (Stage.FIT, Stage.WORD_CHUNKS, Stage.WORDS)
+CHUNKS_OF = {Stage.WORDS: Stage.WORD_CHUNKS, Stage.EMBEDDED: Stage.EMBEDDED_CHUNKS}
+"""These stages join their chunks into a folder of whole arrays, which takes the chunks' place."""
+_WHOLE_OF = {chunks: whole for whole, chunks in CHUNKS_OF.items()}
 
 
 class Piece(NamedTuple):
@@ -65,7 +70,7 @@ class FeatureFiles:
         # A middling corpus is cut evenly, so that no core waits for another's larger piece.
         chunks = max(1, min(_FEWEST_CHUNKS, math.ceil(size / _FEWEST_CHUNK_ROWS)))
         rows = max(1, min(CHUNK_ROWS, math.ceil(size / chunks)))
-        self._piece_rows = {Stage.WORDS: rows, Stage.EMBEDDED: rows}
+        self._piece_rows = dict.fromkeys(CHUNKS_OF.values(), rows)
         self._piece_rows |= {Stage.SAMPLE: VECTOR_ROWS, Stage.VECTORS: VECTOR_ROWS}
         self._sample_size = min(size, SAMPLE_PIECES[-1] * VECTOR_ROWS)
         self.root = settings.data_dir / "cache" / project.cache_key
@@ -133,14 +138,16 @@ class FeatureFiles:
 
     def is_made(self, piece: Piece) -> bool:
         is_whole = piece.stage is not Stage.FIT or self.language_file.exists()
-        return is_whole and self.path(piece).exists()
+        return is_whole and (self.path(piece).exists() or self._is_joined(piece.stage))
 
     def missing(self, stage: Stage) -> list[Piece]:
         if stage not in self._piece_rows:
             return [] if self.is_made(Piece(stage)) else [Piece(stage)]
+        if self._is_joined(stage):
+            return []
         folder, names = self._files(stage)
         try:
-            found = set(os.listdir(folder))  # noqa: PTH208  (every labelling request asks)
+            found = set(os.listdir(folder))  # noqa: PTH208  (it is quicker)
         except (FileNotFoundError, NotADirectoryError):
             found = set()
         named = zip(self._starts(stage), names, strict=True)
@@ -188,6 +195,9 @@ class FeatureFiles:
         paths += self.root.glob("vectors-*")
         return [path for path in paths if key not in path.name or path.match(f"{Stage.SAMPLE}-*")]
 
+    def _is_joined(self, stage: Stage) -> bool:
+        return stage in _WHOLE_OF and self.is_made(Piece(_WHOLE_OF[stage]))
+
     def _made_first(self, stage: Stage) -> list[str]:
         """Roughly, from a look at a few pieces, since they are made in about their order."""
         folder, names = self._files(stage)
@@ -219,4 +229,4 @@ def _names(stage: Stage, model_key: str, starts: range, size: int) -> list[str]:
     if stage is Stage.VECTORS:
         return [f"{start}-{min(start + starts.step, size)}.npz" for start in starts]
     stem = f"{stage}-{model_key}" if model_key else stage
-    return [f"{stem}-{start}.npz" for start in starts]
+    return [stem] if stage in CHUNKS_OF else [f"{stem}-{start}.npz" for start in starts]

@@ -1,28 +1,26 @@
 """The stored features of some documents: named blocks, in each of which a row has unit length."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, get_index_dtype
 
 from halver.learning.arrays import Arrays, Floats, Rows, Vectors
 from halver.learning.features.terms import COLUMNS
 
-_CSR_PARTS = "data", "indices", "indptr"
 _ROWS_AT_ONCE = 1000  # few enough to stay in the processor's cache
-
-Shapes = Mapping[str, tuple[int, ...]]
-"""Of the arrays that `Features.to_arrays` gives."""
 
 
 @dataclass(frozen=True, eq=False)
 class Features:
     sparse: Mapping[str, csr_array]
     dense: Mapping[str, Vectors]
+    known_lengths: Mapping[str, Floats] = field(default_factory=dict)
+    """Those `squared_lengths` that were stored, which spares a pass over all documents."""
 
     def __len__(self) -> int:
         return len(next(iter(self.dense.values())))
@@ -34,7 +32,8 @@ class Features:
     @cached_property
     def squared_lengths(self) -> dict[str, Floats]:
         """1, but for the rounding of single precision, which the exact solvers would notice."""
-        return {name: _squared_lengths(block) for name, block in self.blocks.items()}
+        known, blocks = self.known_lengths, self.blocks
+        return {n: known[n] if n in known else _squared_lengths(blocks[n]) for n in blocks}
 
     def take(self, rows: Rows) -> "Features":
         return Features(
@@ -42,45 +41,41 @@ class Features:
             {name: block[rows] for name, block in self.dense.items()},
         )
 
-    @classmethod
-    def assemble(cls, shapes: Sequence[Shapes], chunks: Iterable[Arrays]) -> "Features":
-        """The same from each chunk's arrays, of which only one has to be in memory at a time."""
-        whole: Arrays = {}
-        filled = dict.fromkeys(shapes[0], 0)
-        for chunk in chunks:
-            whole = whole or {name: _room(name, shapes, chunk[name].dtype) for name in filled}
-            for name, start in dict(filled).items():
-                part = chunk[name]
-                if name.endswith(".indptr"):  # it goes on from the last chunk's final entry
-                    part = part + whole[name][start] if start else part
-                whole[name][start : start + len(part)] = part
-                filled[name] += len(part) - name.endswith(".indptr")
-        return cls.from_arrays(whole)
+    def __or__(self, other: "Features") -> "Features":
+        """The blocks of both, for the same documents."""
+        return Features(
+            {**self.sparse, **other.sparse},
+            {**self.dense, **other.dense},
+            {**self.known_lengths, **other.known_lengths},
+        )
 
     def to_arrays(self) -> Arrays:
+        """Each can be appended to that of the documents before."""
         arrays: Arrays = dict(self.dense)
         for name, block in self.sparse.items():
-            arrays |= {f"{name}.{part}": getattr(block, part) for part in _CSR_PARTS}
-        return arrays
+            parts = (
+                block.data,
+                block.indices.astype(np.int32),
+                np.diff(block.indptr).astype(np.int32),
+            )
+            arrays |= dict(zip(_sparse_parts(name), parts, strict=True))
+        return arrays | {f"{name}.squared": each for name, each in self.squared_lengths.items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Features":
+        """It uses the arrays where they lie."""
+        lengths = {k.removesuffix(".squared"): arrays[k] for k in arrays if k.endswith(".squared")}
         sparse = {}
-        for name in [key.removesuffix(".data") for key in arrays if key.endswith(".data")]:
-            data, indices, indptr = (arrays[f"{name}.{part}"] for part in _CSR_PARTS)
-            sparse[name] = csr_array((data, indices, indptr), shape=(len(indptr) - 1, COLUMNS))
-        return cls(sparse, {name: arrays[name] for name in arrays if "." not in name})
+        for name in [name for name in lengths if name not in arrays]:
+            data, indices, sizes = map(arrays.__getitem__, _sparse_parts(name))
+            ends = np.zeros(len(sizes) + 1, get_index_dtype(maxval=len(data)))
+            np.cumsum(sizes, out=ends[1:])
+            sparse[name] = csr_array((data, indices, ends), shape=(len(sizes), COLUMNS))
+        return cls(sparse, {name: arrays[name] for name in lengths if name in arrays}, lengths)
 
 
-def _room(name: str, shapes: Sequence[Shapes], dtype: np.dtype[Any]) -> NDArray[Any]:
-    block, _, part = name.partition(".")
-    length = sum(each[name][0] for each in shapes)
-    if part in ("indices", "indptr"):
-        entries = sum(each[f"{block}.data"][0] for each in shapes)
-        dtype = np.dtype(np.int32 if entries <= np.iinfo(np.int32).max else np.int64)
-    if part == "indptr":
-        length -= len(shapes) - 1
-    return np.empty((length, *shapes[0][name][1:]), dtype)
+def _sparse_parts(name: str) -> list[str]:
+    return [f"{name}.{part}" for part in ("data", "indices", "sizes")]
 
 
 def _squared_lengths(block: Any) -> Floats:

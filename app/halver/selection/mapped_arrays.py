@@ -1,0 +1,51 @@
+"""Long arrays in a folder, which processes share by mapping them into memory."""
+
+import json
+import shutil
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from halver.learning.arrays import Arrays
+from halver.selection.array_files import checking
+
+MAPPED_BYTES = 16 << 20
+"""Smaller arrays are read, since a mapped file stays open and Windows cannot delete it."""
+_INDEX = "index.json"
+
+
+def save(folder: Path, chunks: Iterable[Arrays]) -> None:
+    """Each chunk's arrays are appended to those before. The caller holds a lock on the folder."""
+    unfinished = folder.with_suffix(".unfinished")
+    shutil.rmtree(unfinished, ignore_errors=True)  # left by a killed process
+    unfinished.mkdir()
+    index, checksums = {}, defaultdict[str, int](int)
+    try:
+        for chunk in chunks:
+            for name, array in chunk.items():
+                content = array.tobytes()
+                with (unfinished / name).open("ab") as file:
+                    file.write(content)
+                checksums[name] = zlib.crc32(content, checksums[name])
+                index[name] = array.dtype.str, array.shape[1:], checksums[name]
+        (unfinished / _INDEX).write_text(json.dumps(index))
+        unfinished.rename(folder)
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def load(folder: Path) -> Arrays:
+    found = {}
+    with checking(folder):
+        index = json.loads((folder / _INDEX).read_bytes())
+        for name, (dtype, row_shape, checksum) in index.items():
+            path = folder / name
+            is_large = path.stat().st_size > MAPPED_BYTES
+            array = np.memmap(path, dtype, "r") if is_large else np.fromfile(path, dtype)
+            if zlib.crc32(array.data) != checksum:  # SciPy would follow a bad index out of bounds
+                raise ValueError("the array has changed")
+            found[name] = np.asarray(array).reshape(-1, *row_shape)
+    return found
