@@ -2,7 +2,7 @@ FROM python:3.11-slim
 
 COPY . /source
 RUN python -m venv /opt/halver \
-    && /opt/halver/bin/pip install --no-cache-dir -c /source/constraints.txt /source \
+    && /opt/halver/bin/pip install --no-cache-dir -c /source/constraints.txt '/source[plots]' \
     && useradd --create-home --uid 10001 halver \
     && install -d -o halver -g halver -m 700 /data
 

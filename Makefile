@@ -24,7 +24,7 @@ lint: .venv/.installed-dev
 	@touch $@
 
 .venv/.installed: pyproject.toml constraints.txt | .venv/.created
-	$(INSTALL) -e .
+	$(INSTALL) -e '.[plots]'
 	@touch $@
 
 .venv/.installed-dev: .venv/.installed

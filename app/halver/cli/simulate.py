@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -108,7 +109,6 @@ def simulate(
     from halver.simulation.methods import CLASS_METHODS
     from halver.simulation.metrics import CLASS_METRICS, METRICS
     from halver.simulation.plan import BASELINE, require_known
-    from halver.simulation.plot import plot_results
     from halver.simulation.summary import summary
 
     require_known("a goal", goal, GOALS)
@@ -164,6 +164,11 @@ def simulate(
     Console(highlight=False).print(summary(results, metric))
     try:
         results.write_csv(csv)
+        if not find_spec("matplotlib"):
+            bar.console.print(f"Wrote {csv}. For a plot, install Halver with its extra “plots”.")
+            return
+        from halver.simulation.plot import plot_results
+
         plot_results(results, plot)
     except OSError as error:
         raise UserError(f"The curves could not be written: {error}.") from error
