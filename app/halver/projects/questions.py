@@ -27,6 +27,7 @@ from halver.store.sources import SourceFile
 FIRST_KEY = "label"
 
 _KEY = re.compile(r"\w[\w-]{0,63}")
+_OF_PROJECT = select(Question).filter_by(project_id=bindparam("project")).order_by(Question.id)
 _WITH_KEY = select(Question).filter_by(
     project_id=bindparam("project"), key=bindparam("key"), deleted_at=None
 )
@@ -159,8 +160,8 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
 
 
 def of_project(session: Session, project: Project, with_deleted: bool = False) -> list[Question]:
-    query = select(Question).filter_by(project_id=project.id).order_by(Question.id)
-    return [each for each in session.scalars(query) if with_deleted or not each.deleted_at]
+    found = session.scalars(_OF_PROJECT, {"project": project.id})
+    return [each for each in found if with_deleted or not each.deleted_at]
 
 
 def asked(session: Session, project: Project) -> list[Question]:

@@ -1,6 +1,7 @@
 """A question's threshold and recall target."""
 
 from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.annotation import labels
@@ -11,6 +12,8 @@ from halver.store.targets import Targets
 
 FIND_ALL = "find-all"
 FARTHEST_THRESHOLD = 3
+
+_OF_QUESTION = select(Targets).filter_by(question_id=bindparam("question"))
 
 
 class TargetSettings(BaseModel):
@@ -35,7 +38,7 @@ class TargetSettings(BaseModel):
 
 
 def of(session: Session, question: Question) -> Targets:
-    return session.get(Targets, question.id) or Targets(
+    return session.scalar(_OF_QUESTION, {"question": question.id}) or Targets(
         question_id=question.id, threshold=0.0, recall=DEFAULT_TARGET, trust=DEFAULT_TRUST
     )
 

@@ -23,7 +23,9 @@ class _Review(NamedTuple):
 
     def test(self, picks: list[int]) -> RecallTest:
         """As it would come out after this many picks from each batch."""
-        runs = [np.isin(np.arange(n), at) for n, at in zip(picks, self.matches, strict=True)]
+        runs = [np.zeros(count, dtype=bool) for count in picks]
+        for run, places in zip(runs, self.matches, strict=True):
+            run[list(places)] = True
         batches, unread = np.repeat(np.arange(len(picks)), picks), np.subtract(self.sizes, picks)
         screening = Screening(np.concatenate(runs), batches, unread, self.found, self.undecided)
         return recall_test(screening, self.target, self.trust)

@@ -1,5 +1,6 @@
 """The conditions under which each of a question's documents was picked."""
 
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -68,11 +69,16 @@ class PickHistory(NamedTuple):
         return np.searchsorted(self.revisions, picked_at, side="right") - 1
 
 
+@lru_cache(maxsize=1024)  # the history is read at every pick
+def _parsed(text: str) -> PickConditions:
+    return PickConditions.model_validate_json(text)
+
+
 def load(session: Session, question: Question) -> PickHistory:
     rows = sorted(direct.run(session, _ALL, question=question.id))
     return PickHistory(
         [revision for revision, _ in rows],
-        [PickConditions.model_validate_json(text) for _, text in rows],
+        [_parsed(text) for _, text in rows],
     )
 
 

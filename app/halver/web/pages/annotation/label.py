@@ -72,9 +72,8 @@ class _LabelPage:
                     if other_questions.is_asked(session, other, user, document.position)
                 ]
             else:
-                context["disputed"] = progress.tally(session, question).by_state[
-                    LabelState.DISPUTED
-                ]
+                tally = progress.tally(session, question)
+                context["disputed"] = tally.by_state[LabelState.DISPUTED]
             if is_page := not is_htmx(self.request):
                 context["height"] = label_layout.text_height(session, question, others)
                 context["has_placeholders"] = class_changes.has_placeholders(session, question)
