@@ -89,3 +89,23 @@ def test_a_reason_must_be_in_the_list_and_go_with_a_no(review):
     with pytest.raises(UserError, match="name of its own"):
         review.configure(reasons=[WHO, WHO.lower()])
     assert final(review) == {}
+
+
+def test_the_pages_list_differing_reasons_and_ask_for_a_missing_one(review, web):
+    review.answer(1, False, review.add_user("Ann", Role.ANNOTATOR), reason=WHO)
+    review.answer(1, False, reason=WHEN)
+    review.answer(2, True)
+    api, pages, first = web.api(), web.browser(), review.question.id
+    assert "Different reasons (1)" in pages.get(f"/questions/{first}/disputes").text
+    assert WHEN in pages.get(f"/questions/{first}/label").text
+    renamed = api.patch("/projects/news/questions/label/reasons", json={WHO: "Mice"})
+    assert (renamed.json()["reasons"][0], final(review)) == ("Mice", {1: "Mice"})
+
+    stage = {"key": "full", "follows": "label", "reasons": REASONS}
+    api.post("/projects/news/questions", json=stage).raise_for_status()
+    no = {"position": 2, "seen": 0, "answer": "0", "value": "0"}
+    for path in ("label", "answers", "disputes/2"):
+        assert "needs a reason" in pages.post(f"/questions/{first + 1}/{path}", data=no).text
+    assert review.export()[2]["full"] == ""
+    pages.post(f"/questions/{first + 1}/answers", data=no | {"reason": HOW})
+    assert review.export()[2]["full_reason"] == HOW

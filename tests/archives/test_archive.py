@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import Integer, func, select
 
 from halver.accounts import access, users
-from halver.annotation import decisions
+from halver.annotation import decisions, labels
 from halver.archives import archive, tables
 from halver.archives.unarchive import unarchive
 from halver.errors import ConflictError, ForbiddenError, UserError
@@ -89,7 +89,7 @@ def test_settling_again_keeps_corrections_decisions_and_disputes(study, moved):
         study.answer(position, "0", user)
     question = study.question
     with study.database.write() as session:
-        decisions.decide(session, question, lead, 2, "0")
+        decisions.store(session, question, lead, 2, "0", None, labels.lock(session, question))
     unarchive(moved.workspace, packed(study), None)
     moved.configure(answers_needed=2)
     moved.configure(answers_needed=1)

@@ -3,7 +3,7 @@
 import json
 
 from halver.accounts import credentials, users
-from halver.annotation import answers, decisions, undo
+from halver.annotation import answers, decisions, labels, undo
 from halver.assignment import tasks
 from halver.formats.columns import choose_columns
 from halver.formats.readers import open_table
@@ -90,9 +90,8 @@ class Study:
     def decide(self, position, value, lead=None, seen=None, reason=None):
         question = self.question
         with self.database.write() as session:
-            return decisions.decide(
-                session, question, lead or self.lead, position, value, seen, reason
-            )
+            who, revision = lead or self.lead, labels.lock(session, question)
+            return decisions.store(session, question, who, position, value, reason, revision, seen)
 
     def undo(self, user=None, answer_id=None):
         """Gives the position of what was taken back."""

@@ -49,20 +49,6 @@ def own(session: Session, question: Question, lead: User, position: int) -> Deci
     return decision if decision and decision.user_id == lead.id else None
 
 
-def decide(
-    session: Session,
-    question: Question,
-    lead: User,
-    position: int,
-    value: str,
-    seen: int | None = None,
-    reason: str | None = None,
-) -> bool:
-    return store(
-        session, question, lead, position, value, reason, labels.lock(session, question), seen
-    )
-
-
 def store(
     session: Session,
     question: Question,
