@@ -48,7 +48,7 @@ def test_dates_that_could_go_either_way_wait_for_an_answer(study, monkeypatch, s
     add_tables(study, table("2024-05-01"), table("03/04/2024", "01/02/2024"))
     workspace, project_id = study.workspace, study.project.id
     for use in (days, lambda s: where(s, "sent>=2024"), lambda s: where(s, "sent=2024-04-03")):
-        with pytest.raises(UserError, match=r"“sent” of “1\.csv”, such as 03/04/2024, could be"):
+        with pytest.raises(UserError, match=r"“sent” of “1\.csv” could be day-first"):
             use(study)
     assert where(study, "sent=03/04/2024") == [1]
     removal.remove(workspace, project_id, [1, 2])

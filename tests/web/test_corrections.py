@@ -161,9 +161,11 @@ def test_the_api_asks_about_dates_and_starts_a_failed_import_again(study, web):
 @pytest.mark.backend("sqlite")
 def test_data_opens_while_a_limit_waits_for_the_order_of_dates(study, web):
     add_tables(study, [("text", "sent"), ("First", "2024-05-01")])
+    study.configure(answers_needed=2)
     web.api().put(f"{NEWS}/questions/label/filter", json={"where": ["sent>=2024-04"]})
     add_tables(study, MAIL)
     client, here = web.browser(), f"/questions/{study.question.id}"
+    assert "news" in words(client.get("/"))
     assert "could be day-first or month-first" in words(client.get(f"{here}/data"))
     assert re.findall(r'name="file" value="(\d)"', client.get(f"{here}/dates").text) == ["2"]
     client.post(f"{here}/dates", data={"column": "sent", "order": "day-first", "file": 2})

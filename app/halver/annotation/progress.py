@@ -1,6 +1,7 @@
 """How far the work has come."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import Executable, bindparam, func, literal, null, select, union_all
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import labels
 from halver.annotation.history import IS_DECIDED
+from halver.errors import UserError
 from halver.store import direct, documents, filters
 from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
 from halver.store.people import User
@@ -75,7 +77,8 @@ def tally(session: Session, question: Question) -> Tally:
         if value is not None:
             found.trained_classes.update(() if question.follows else [value])
             found.by_value[value] += count if state is LabelState.SETTLED else 0
-    found.by_state[LabelState.WAITING] -= len(waiting_outside_limit(session, question))
+    with suppress(UserError):  # a limit on dates in doubt must not close the way to the Data page
+        found.by_state[LabelState.WAITING] -= len(waiting_outside_limit(session, question))
     return found
 
 

@@ -117,9 +117,8 @@ def _unless_doubtful(
         if is_open and documents.remaining(session, project)[file.position : file.rows.stop].any():
             return DoubtfulDates(
                 values,
-                f"The dates in “{column}” of “{file.name}”, such as "
-                f"{values.open_dates[file.position]}, could be day-first or month-first. "
-                "A lead can say which on the Data page, or with `halver project dates`.",
+                f"The dates in “{column}” of “{file.name}” could be day-first or month-first. "
+                "A lead can say which on the Data page.",
             )
     return values
 
