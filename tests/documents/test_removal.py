@@ -12,6 +12,7 @@ from halver.store.answers import Kind, LabelState
 from tests.support.corpus import is_oil, stories
 from tests.support.reviews import label, label_until_advised, review, status  # noqa: F401
 from tests.support.tables import PUBMED, SCOPUS, add_tables
+from tests.support.web import words
 
 
 def remove(study, positions):
@@ -98,6 +99,8 @@ def test_a_merged_reference_is_read_in_place_of_a_removed_one(study, web):
     flow = web.api().get("/projects/news/questions/label/prisma").json()
     names = "identified", "duplicates", "screened", "not_screened", "sought"
     assert [flow[name] for name in names] == [2, 0, 1, 1, 1]
+    report = web.browser().get(f"/questions/{study.question.id}/report")
+    assert "Rows uploaded 2 " in words(report)
 
 
 @pytest.mark.backend("sqlite")

@@ -54,6 +54,8 @@ class Report:
     version: str
     status: QuestionStatus
     coverage: Coverage
+    rows: int
+    """Without the removed ones."""
     distinct: int
     """The documents that the question is about, copies counted once."""
     work: Work
@@ -117,6 +119,7 @@ def of(workspace: Workspace, question: Question) -> Report:
         version=version("halver"),
         status=status,
         coverage=status.coverage,
+        rows=int(model.corpus.remains.sum()),
         distinct=distinct,
         work=work,
         audits=[question_status.of_audit(workspace, question, audit) for audit in finished],
