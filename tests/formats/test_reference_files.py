@@ -46,7 +46,7 @@ XML = """<?xml version="1.0" encoding="UTF-8" ?><xml><records><record>
 """
 
 
-@pytest.mark.parametrize("content", [BIBTEX, TAGGED, XML])
+@pytest.mark.parametrize("content", [BIBTEX, BIBTEX.replace("\n", "\r"), TAGGED, XML])
 def test_each_format_gives_the_same_reference_and_keeps_it_in_ris(
     records, values, written, content
 ):

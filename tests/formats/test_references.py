@@ -49,3 +49,8 @@ def test_row_with_nothing_to_go_by_is_no_reference(cells):
 def test_database_export_holds_references_but_film_reviews_do_not(opened):
     assert holds_references(opened("Title,Year,DOI\nA title,2019,10.1000/a\n").columns)
     assert not holds_references(opened("title,year,review\nA film,2019,Too long\n").columns)
+
+
+def test_a_list_that_was_saved_as_text_gives_its_items():
+    cells = {"title": "A", "authors": """['Li, B', "O'Neil, C"]""", "keywords": "[]x"}
+    assert reference_of(cells).authors == ["Li, B", "O'Neil, C"]

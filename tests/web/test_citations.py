@@ -33,7 +33,9 @@ def review(study):
 
 @pytest.mark.backend("sqlite")
 def test_a_reference_is_shown_as_a_citation_without_ticking_columns(review, web):
+    review.configure(words_for=["tall"])
     page = web.browser().get(f"/questions/{review.question.id}/label")
+    assert re.findall("<mark[^>]*>(.*?)</mark>", page.text)[0] == "Tall"
     assert "Wrens in hedges Quillon, B. Zetland Notes 2019 63(2): 100–109" in words(page)
     assert 'href="https://doi.org/10.1000/zetland%3C1%3E"' in page.text
     assert re.findall('class="section-name">(.*?)<', page.text) == ["AIMS", "Main results"]
@@ -96,7 +98,6 @@ def test_the_duplicates_page_marks_what_differs_and_shows_the_labels(review, web
     assert re.findall("<mark>(.*?)</mark>", page) == ["&lt;tall&gt;"]
     assert re.findall('class="chip (\\w+)"', page) == ["yes", "no"]
     assert "labels differ: 1" in words(client.post(url, follow_redirects=True))
-    assert (
-        'id="count-merged" hx-swap-oob="true">1<'
-        in client.post(f"{url}/1", data={"confirmed": True}).text
-    )
+    saved = client.post(f"{url}/1", data={"confirmed": True}, headers={"HX-Request": "true"}).text
+    assert 'id="count-merged" hx-swap-oob="true">1<' in saved
+    assert 'class="chip yes"' in saved

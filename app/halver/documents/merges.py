@@ -23,7 +23,7 @@ from halver.workspace import Workspace
 
 REASONS = {
     Likeness.DOI: "The same DOI or PMID",
-    Likeness.TITLE: "Nearly the same title, and no sign of another year, author or DOI",
+    Likeness.TITLE: "Nearly the same title, and nothing that tells them apart",
     Likeness.SUBTITLE: "The same title, but for a subtitle",
     Likeness.TITLE_ALONE: "The same title, but nothing else shows that they are one",
     Likeness.DOI_ALONE: "The same DOI or PMID, but different titles",
@@ -56,6 +56,10 @@ class MergeView:
     """Merging all takes it, unless the labels differ."""
     earlier: Side
     later: Side
+
+    @property
+    def labels_differ(self) -> bool:
+        return any(self.later.labels.get(k, v) != v for k, v in self.earlier.labels.items())
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from halver.formats.table import Cell, cell_text, is_blank, storable
-from halver.formats.vocabulary import key, says_no_abstract
+from halver.formats.vocabulary import BODIES, LIKELY_BODIES, key, says_no_abstract, words
 
 # What databases and reference managers call each field, the surest name first.
 _NAMES = {
@@ -57,6 +57,7 @@ _DOI = re.compile(r"\b10\.\d{4,9}(?:\.\d+)*/\S+")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _PAGE_RANGE = re.compile(r"([A-Za-z]*\d+) ?[-–]+ ?([A-Za-z]*\d+)")
 _ENDS_IN_INITIALS = re.compile(r"\S ([A-Z][.-]{0,2}){1,5}( Jr\.?)?$")
+_QUOTED = re.compile(r"""(['"])(.{0,500}?)\1(?=, ?['"]|\]$)""")
 _PMID = re.compile(
     r"(?:PMID:? *|MEDLINE:|https?://\S*(?:pubmed\.ncbi\.nlm\.nih\.gov|/pubmed)/)?"
     r"([1-9][0-9]{0,8})(?:\.0|/)?"
@@ -90,7 +91,8 @@ class Reference:
 
     @property
     def pages(self) -> str:
-        return "–".join(dict.fromkeys(filter(None, [self.first_page, self.last_page])))
+        pages = "–".join(dict.fromkeys(filter(None, [self.first_page, self.last_page])))
+        return pages if re.search(r"\d|^[ivxl–]+$", pages) else ""  # not "No Pagination"
 
     @property
     def place(self) -> str:
@@ -151,8 +153,7 @@ def fields_of(cells: Mapping[str, Cell]) -> Reference:
 
 def holds_references(columns: Iterable[str]) -> bool:
     """A title and a year are not enough: reviews of films have them too."""
-    fields = _candidates(tuple(columns)).keys()
-    return "title" in fields and bool(fields & {"doi", "pmid", "abstract", "journal"})
+    return _holds_references(tuple(columns))
 
 
 def reference_columns(columns: Iterable[str]) -> Mapping[str, str]:
@@ -169,6 +170,14 @@ def doi_in(text: str) -> str:
 def year_in(text: str) -> str:
     found = _YEAR.search(text)
     return found[0] if found else ""
+
+
+@lru_cache(maxsize=256)
+def _holds_references(columns: tuple[str, ...]) -> bool:
+    fields = _candidates(columns).keys()
+    has_text = any((BODIES | LIKELY_BODIES) & {key(column), *words(column)} for column in columns)
+    is_list = fields >= {"authors", "keywords"} and not has_text
+    return "title" in fields and (is_list or bool(fields & {"doi", "pmid", "abstract", "journal"}))
 
 
 @lru_cache(maxsize=256)
@@ -227,6 +236,8 @@ def _authors(cell: Cell) -> list[str]:
 
 
 def _items(cell: Cell) -> list[str]:
+    if isinstance(cell, str) and cell.startswith(("['", '["')) and cell.endswith("]"):
+        cell = [found[2] for found in _QUOTED.finditer(cell)]  # a list, as pandas saves it
     items = map(_text, cell) if isinstance(cell, list) else re.split("[;\n]", _text(cell))
     return [item.strip() for item in items if not is_blank(item)]
 

@@ -48,9 +48,10 @@ _BROKEN = (
 
 def is_bibtex(source: Source) -> bool:
     """Databases put a few lines of their own above the first entry, and people any comment."""
-    if not (found := _OPENING.search(source.head)):
+    head = re.sub("\r\n?", "\n", source.head)
+    if not (found := _OPENING.search(head)):
         return False
-    above = re.sub(r"(?m)^[ \t]*+%.*", "", source.head[: found.start()]).strip()
+    above = re.sub(r"(?m)^[ \t]*+%.*", "", head[: found.start()]).strip()
     if source.extension in (".csv", ".tsv", ".tab"):
         return not above
     return source.extension in (".bib", ".bibtex") or above[:1] == "@" or above.count("\n") < 5

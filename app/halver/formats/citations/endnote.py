@@ -69,14 +69,14 @@ def is_xml(source: Source) -> bool:
 
 
 def tagged_entries(source: Source) -> Iterator[Citation]:
-    """A reference starts at its type, or at the first tag after a blank line if it has none."""
+    """A reference starts at its type, or else where a title or author comes again."""
     entry, tag, after_blank = None, "", False
     for line, raw in enumerate(source.lines(), 1):
         found = _TAGGED_LINE.fullmatch(text := raw.replace("\ufeff", "").strip())
         if found:
-            tag = "TY" if found[1] == "0" else _BY_MARK.get(found[1], f"%{found[1]}")
-            is_again = after_blank and tag in ("TI", "AU") and entry and "TI" in entry.tags
-            if entry is None or tag == "TY" or is_again:
+            last, tag = tag, "TY" if found[1] == "0" else _BY_MARK.get(found[1], f"%{found[1]}")
+            is_again = entry and tag in ("TI", "AU") and entry.tags.keys() >= {tag, "TI"}
+            if entry is None or tag == "TY" or (is_again and after_blank and tag != last):
                 yield from [entry] if entry else []
                 entry = Citation(line)
             entry.add(tag, _TYPES.get(found[2], "GEN") if tag == "TY" else found[2] or "")

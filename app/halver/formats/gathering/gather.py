@@ -84,8 +84,8 @@ def gather(given: Sequence[Named], folder: Path, options: ReadOptions) -> Gather
 
 
 def try_in_child(name: str, path: Path) -> None:
-    """For a command, which reads tables itself. A tiny Parquet file can take any memory."""
-    if _is_parquet(path) or ending_of(name) == ".parquet":
+    """For a command, which reads tables itself. These formats' libraries can take any memory."""
+    if _is_parquet(path) or ending_of(name) in (".parquet", ".bib", ".bibtex", ".xml"):
         pool.read(path, lambda file: open_table(file, name).columns)
 
 

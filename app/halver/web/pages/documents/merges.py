@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from halver.documents import merges
+from halver.projects import questions
 from halver.store.sources import Merge, MergeState
 from halver.web.pages.dependencies import PAGE_SIZE, Count, LeadQuestion, RowId
 from halver.web.pages.documents import comparison
@@ -29,12 +30,14 @@ def review(
         rest = merges.page(session, question.project, state, PAGE_SIZE + 1, start)
         views = merges.views(session, question.project, rest[:PAGE_SIZE])
         counts = merges.counts(session, question.project)
+        asked = questions.of_project(session, question.project)
     return render(
         request,
         "documents/merges.html",
         question=question,
         state=state,
         counts=counts,
+        asked=asked,
         taken=taken,
         compared=comparison.rows,
         views=views,
@@ -65,8 +68,8 @@ def decide(
     except merges.OppositeLabelsError as error:
         warning = str(error)
     with site.database.read() as session:
-        counts = merges.counts(session, project)
+        counts, asked = merges.counts(session, project), questions.of_project(session, project)
         [view] = merges.views(session, project, [session.get_one(Merge, (project.id, position))])
     context: dict[str, object] = {"view": view, "lost": lost, "warning": warning, "counts": counts}
-    context["compared"] = comparison.rows
+    context |= {"compared": comparison.rows, "asked": asked}
     return render(request, "documents/parts/merge_saved.html", question=question, **context)
