@@ -115,8 +115,8 @@ class ColumnValues:
         """What each cell sorts by. NaN comes last: an empty cell, or a word among numbers."""
         if self.holds_dates:
             clocks = np.array([dates.clock(text) if ":" in text else "" for text in self.texts])
-            distinct, order = np.unique(clocks, return_inverse=True)
-            moments = self.days.astype(np.float64) + order / len(distinct)
+            distinct, in_day = np.unique(clocks, return_inverse=True)
+            moments = self.days.astype(np.float64) + in_day / len(distinct)
             return np.where(np.isnat(self.days), np.nan, moments)
         if self._are_most(~np.isnan(self.numbers)):
             return self.numbers

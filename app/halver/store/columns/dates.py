@@ -29,7 +29,8 @@ class ColumnDays(NamedTuple):
 def days_of(texts: Sequence[str]) -> Days:
     """NaT for each that is no date, or is one only in some order."""
     kinds, kind_of = _readings(texts)
-    return _days(kinds)[0].take(kind_of)
+    days: Days = _days(kinds)[0, kind_of]
+    return days
 
 
 def by_file(
