@@ -6,7 +6,7 @@ from halver.learning.goals import GOALS, kernel_for
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.model import fit
 from halver.learning.policy import Policy
-from halver.learning.strategies import STRATEGIES
+from halver.learning.strategies import MANY_CLASS_STRATEGY, STRATEGIES
 from halver.learning.strategies.simple import Simple
 from halver.learning.training_set import TrainingSet
 from tests.support.limits import limit_exact_labels, use_shortlist
@@ -109,3 +109,23 @@ def test_preparing_checkpoints_spares_every_wait_and_changes_no_pick(story_corpu
         assert Policy(Pool(kernel), settings).choose(training, SIMPLE).tolist() == [row]
         prepared.checkpoint(training, SIMPLE, coming=True)
         labels[row] = row % 4 == 0
+
+
+def test_past_the_exact_limit_many_classes_are_fitted_in_steps(story_corpus, monkeypatch):
+    limit_exact_labels(monkeypatch, 20)
+    kernel, settings = kernel_for(story_corpus.features)
+    fits = []
+
+    def counted(training, *rest):
+        fits.append(len(training))
+        return fit(training, *rest)
+
+    running, labels = Policy(Pool(kernel), settings, counted), {row: row % 4 for row in range(32)}
+    while len(labels) < 50:
+        training = TrainingSet.of(labels)
+        (row,) = running.choose(training, MANY_CLASS_STRATEGY).tolist()
+        restarted = Policy(Pool(kernel), settings)
+        assert restarted.choose(training, MANY_CLASS_STRATEGY).tolist() == [row]
+        assert row not in labels
+        labels[row] = row % 4
+    assert fits == [20, 20]

@@ -24,6 +24,8 @@ SCORED_WHOLE = 20_000
 """In a larger pool, picks come from a shortlist."""
 FEWEST_LISTED = 300
 """With fewer left on the shortlist, the whole pool is scored."""
+REFIT_EVERY = 16
+"""Past `EXACT_LABELS`, this many labels of many classes go into the model at a time."""
 
 Fit = Callable[[TrainingSet, Pool, SvmSettings, Model | None], Model]
 
@@ -67,6 +69,10 @@ class Policy:
             candidates = self.pool.order[~is_closed[self.pool.order]]
         if not len(candidates):
             return candidates
+        if strategy.many_classes and strategy.uses_model and len(training) > EXACT_LABELS:
+            # Those that wait for the next fit keep picks away, as a colleague's documents do.
+            fitted = max(EXACT_LABELS, len(training) - len(training) % REFIT_EVERY)
+            training, pending = training[:fitted], [*pending, *training.rows[fitted:].tolist()]
         return strategy.query(self._model_for(training, strategy), candidates, pending, count)
 
     def uses_checkpoints(self, training: TrainingSet, strategy: Strategy) -> bool:
@@ -113,7 +119,9 @@ class Policy:
             return self.model(training)
         if strategy.many_classes:
             part = training[training.latest_of_each_class(EXACT_LABELS)]
-            model = self._fit(part, self.pool, self.settings, self._partial)
+            model = self._partial
+            if model is None or model.training.key != part.key:
+                model = self._fit(part, self.pool, self.settings, model)
         else:
             model = self.checkpoint(training, strategy).updated(training, self._partial)
         self._partial = model

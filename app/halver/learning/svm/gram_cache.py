@@ -17,6 +17,8 @@ class GramBlock(NamedTuple):
 def gram_block(kernel: Kernel, rows: Rows, columns: Rows, known: GramBlock | None) -> GramBlock:
     """Computes only the entries that `known` lacks."""
     if known is not None:
+        if np.array_equal(rows, known.rows) and np.array_equal(columns, known.columns):
+            return known
         lines, places = places_in(known.rows, rows), places_in(known.columns, columns)
         is_new_row, is_new_column = lines < 0, places < 0
     if known is None or is_new_row.all() or is_new_column.all():
