@@ -9,6 +9,7 @@ down_revision = "0012"
 
 def upgrade() -> None:
     op.add_column("questions", sa.Column("former_classes", sa.JSON()))
-    hidden = sa.Column("hidden", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("questions", hidden)
+    op.add_column(
+        "questions", sa.Column("hidden", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
     op.add_column("questions", sa.Column("deleted_at", sa.DateTime()))

@@ -52,7 +52,17 @@ def test_the_pages_of_an_audited_question(trained, web, open_page):
     here = f"{web.url}/questions/{trained.question.id}"
     for path in ["/audits", "/audits/1", "/grade", "/export"]:
         visit(page, here + path)
-    for path in ["", "/report", "/threshold", "/data", "/team", "/disputes", "/settings", "/label"]:
+    for path in [
+        "",
+        "/report",
+        "/threshold",
+        "/data",
+        "/team",
+        "/disputes",
+        "/settings",
+        "/themes",
+        "/label",
+    ]:
         visit(page, here + path)
     page.keyboard.press("g")
     page.keyboard.press("w")

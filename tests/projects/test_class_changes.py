@@ -1,4 +1,6 @@
+import html
 import json
+import re
 
 import pytest
 
@@ -98,7 +100,7 @@ def test_two_classes_that_are_left_survive_an_archive(study, web, api, merges, l
     assert {row["label_predicted"] for row in study.export()} == set(labels)
     assert change(api, "/remove", study.question.class_names[0]).status_code == 422
     browser = web.browser()
-    for page in ("", "/label", "/settings", "/report", "/team"):
+    for page in ("", "/label", "/settings", "/report", "/team", "/documents", "/themes"):
         browser.get(f"/questions/{study.question.id}{page}").raise_for_status()
 
     archive = api.get("/projects/news/archive").content
@@ -124,6 +126,11 @@ def test_an_audit_keeps_the_classes_that_it_checked(study, web, api):
         texts = checked, api.get(f"{API}/audits/1/export?format=jsonl").text
         then, now = ([json.loads(row)[column] for row in text.splitlines()] for text in texts)
         assert then == now
-    web.browser().get(f"/questions/{study.question.id}").raise_for_status()
+    change(api, "/remove", "Metal").raise_for_status()
+    api.get(f"{API}/audits/1/shares?by=id").raise_for_status()
+    browser, here = web.browser(), f"/questions/{study.question.id}"
+    parts = re.findall(r'hx-get="([^"]+)"', browser.get(here).raise_for_status().text)
+    for url in [*map(html.unescape, parts), f"{here}/report"]:
+        browser.get(url).raise_for_status()
     archive = api.get("/projects/news/archive").content
     api.post("/archives", files={"file": archive}).raise_for_status()

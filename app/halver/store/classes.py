@@ -36,8 +36,9 @@ class Classes:
     ) -> None:
         """Without `values`, the classes are numbered 1, 0, 2, 3 and so on."""
         values = values or [YES, NO, *map(str, range(2, len(names)))]
-        self.names = _Names(zip(values, names, strict=True))
-        self.former = self.names.former = {each["value"]: each for each in former or ()}
+        known = _Names(zip(values, names, strict=True))
+        self.names: dict[str, str] = known
+        self.former = known.former = {each["value"]: each for each in former or ()}
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         return iter(self.names.items())

@@ -73,10 +73,10 @@ class Report:
     full_text_work: Work | None
 
 
-def strategy_title(name: str, class_count: int) -> str:
+def strategy_title(name: str, many_classes: bool) -> str:
     """Of the strategy that really picks. One that needs two classes gives way to another."""
     chosen = STRATEGIES[name]
-    is_used = strategy_for(name, class_count > 2) is chosen.strategy
+    is_used = strategy_for(name, many_classes) is chosen.strategy
     return chosen.title if is_used else "Density-weighted uncertainty"
 
 
@@ -123,7 +123,7 @@ def of(workspace: Workspace, question: Question) -> Report:
         distinct=distinct,
         work=work,
         audits=[question_status.of_audit(workspace, question, audit) for audit in finished],
-        strategy=strategy_title(question.strategy, len(question.classes)),
+        strategy=strategy_title(question.strategy, not question.classes.are_two),
         shares=kernel.shares,
         svm=settings,
         embedding_model=parts.embedding_model,

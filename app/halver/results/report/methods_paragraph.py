@@ -113,7 +113,7 @@ def _model(question: Question, report: Report) -> Iterator[str]:
         if conditions is None or conditions.strategy is None:
             ways.append(("by a strategy that was not recorded", count))
         elif conditions.had_model:
-            title = strategy_title(conditions.strategy, conditions.class_count)
+            title = strategy_title(conditions.strategy, conditions.has_many_classes)
             ways.append((f"by the strategy “{title}”", count))
         else:
             ways.append(("while there was no model", count))

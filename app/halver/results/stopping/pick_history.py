@@ -31,6 +31,8 @@ class PickConditions(BaseModel):
 
     goal: str
     class_count: int
+    is_named_pair: bool = False
+    """Two classes that are no yes and no, and are picked for as many are."""
     document_count: NonNegativeInt
     row_filter: list[dict[str, str]]
     follows: str | None = None
@@ -45,6 +47,10 @@ class PickConditions(BaseModel):
     hint_column: str | None = None
     recall: Annotated[float, Field(ge=0.5, le=1)] | None = None
     trust: str | None = None
+
+    @property
+    def has_many_classes(self) -> bool:
+        return self.class_count > 2 or self.is_named_pair
 
     @property
     def task(self) -> object:

@@ -96,6 +96,7 @@ def _conditions(
     return PickConditions(
         goal=question.goal,
         class_count=len(question.classes),
+        is_named_pair=len(question.classes) == 2 and not question.classes.are_two,
         document_count=model.corpus.size,
         row_filter=question.row_filter,
         follows=question.follows,

@@ -49,4 +49,4 @@ def list_themes(
         )
         for theme in found.themes
     ]
-    return FoundThemes(**found._asdict() | {"themes": listed})
+    return FoundThemes.model_validate(found._asdict() | {"themes": listed})
