@@ -34,11 +34,11 @@ def grade(labels: Rows, verdicts: Rows, seen: Seen, class_count: int) -> Marks:
         sides = np.eye(2, dtype=np.intp)[is_it]
         cells = 2 * is_it[said] + is_it[expected]
         found = totals(sides.T @ sizes @ sides, cells, seen.answers == code, seen)  # missed, hit
-        precision = part_of(sizes[code].sum(), *(each[1] for each in found[:3]), seen)
+        precision = part_of(seen, sizes[code].sum(), *(each[1] for each in found[:3]))
         value, low, high, _ = map(float, found.summed())
-        share = part_of(len(labels), value, low, high, seen)
+        share = part_of(seen, len(labels), value, low, high)
         classes.append(ClassMarks(precision, _recall(found, seen), share))
-    return Marks(part_of(len(labels), *(each[0] for each in right[:3]), seen), classes)
+    return Marks(part_of(seen, len(labels), *(each[0] for each in right[:3])), classes)
 
 
 def _recall(found: Totals, seen: Seen) -> Interval:

@@ -62,7 +62,7 @@ def shares(groups: Rows, verdicts: Rows, seen: Seen, class_count: int) -> list[l
     guessed, unseen = value - certain, rows - certain.sum(axis=1)
     value = certain + guessed * (unseen / np.maximum(guessed.sum(axis=1), 1e-12))[:, None]
     return [
-        [part_of(size, *counts, seen) for counts in zip(*line, strict=True)]
+        [part_of(seen, size, *counts) for counts in zip(*line, strict=True)]
         for size, *line in zip(rows, value, low, high, strict=True)
     ]
 
@@ -101,7 +101,8 @@ def crossed(lines: Rows, columns: Rows, shape: tuple[int, int]) -> Rows:
     return np.bincount(lines * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)
 
 
-def part_of(size: float, value: float, low: float, high: float, seen: Seen) -> Interval:
+def part_of(seen: Seen, size: float, value: float, low: float, high: float) -> Interval:
+    """A count as a share. A missing answer leaves only its bounds."""
     if not size:
         return Interval(None, 0, 1)
     value, low, high = (min(1.0, max(0.0, float(each / size))) for each in (value, low, high))
