@@ -1,6 +1,12 @@
+import io
+import re
+import zipfile
+
+import pytest
+
 from halver.store.answers import Kind
 from halver.store.projects import Role
-from tests.support.stages import FULL, QUESTIONS, SCREENING
+from tests.support.stages import FULL, QUESTIONS, SCREENING, pdf
 
 
 def test_every_include_is_asked_as_it_comes_and_no_model_stands_in(stages, study):
@@ -56,3 +62,34 @@ def test_a_question_follows_only_a_yes_or_no_that_does_not_lead_back(stages):
     assert api.patch(FULL, json={"prompt": "Keep it?"}).json()["follows"] == "label"
     assert api.patch(FULL, json={"follows": None}).json()["follows"] is None
     assert stages.next() in range(40)
+
+
+@pytest.mark.backend("sqlite")
+def test_every_page_of_a_later_stage_opens_before_and_after_it_has_work(stages, study):
+    kinds = {"key": "design", "follows": "full", "classes": ["Trial", "Cohort", "Case"]}
+    stages.api.post(QUESTIONS, json=kinds).raise_for_status()
+    browser = stages.web.browser()
+    pages = ("", "/label", "/documents", "/data", "/team", "/settings", "/report", "/full-texts")
+    for included in ([], [1, 2]):
+        stages.include(*included)
+        stages.assess_all()
+        for number in (1, 2):
+            for page in pages:
+                browser.get(f"/questions/{study.question.id + number}{page}").raise_for_status()
+    assert stages.api.post(f"{QUESTIONS}/design/next").json()["id"] == "1"
+    study.answer(1, False)
+    assert stages.api.post(f"{QUESTIONS}/design/next").json()["id"] == "2"
+
+
+@pytest.mark.backend("sqlite")
+def test_an_archive_with_a_circle_or_a_changed_pdf_is_refused(stages):
+    stages.attach(1, pdf("Whole")).raise_for_status()
+    whole = zipfile.ZipFile(io.BytesIO(stages.api.get("/projects/news/archive").content))
+    for pattern, changed, cause in [
+        (rb'"follows": ?null', b'"follows": "full"', "it follows itself"),
+        (rb'"content": ?"JVBE', b'"content": "AAAA', "its file is damaged"),
+    ]:
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as packed:
+            for name in whole.namelist():
+                packed.writestr(name, re.sub(pattern, changed, whole.read(name)))
+        assert cause in stages.api.post("/archives", files={"file": file.getvalue()}).text
