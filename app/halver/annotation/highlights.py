@@ -41,7 +41,7 @@ def in_text(question: Question, text: str) -> list[Pull]:
     if not question.classes.are_two:
         return []
     found = [
-        Pull(*match.span(), strength)
+        Pull(match.start(), match.end(), strength)
         for words, strength in [(question.words_for, 1), (question.words_against, -1)]
         if words
         for match in _pattern(tuple(words)).finditer(text, endpos=_MARKED_CHARACTERS)

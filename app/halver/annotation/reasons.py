@@ -90,7 +90,7 @@ def of_labels(
     its_vote = (Vote.question_id == LabelRow.question_id) & (Vote.position == LabelRow.position)
     voted = session.execute(excluded.join_from(LabelRow, Vote, its_vote).join(Vote.answer))
     decided = excluded.join_from(LabelRow, Answer, Answer.id == LabelRow.decision_id)
-    ranks = {name: rank for rank, name in enumerate(question.reasons)}
+    ranks: dict[str | None, int] = {name: rank for rank, name in enumerate(question.reasons)}
     ranked = sorted(voted, key=lambda row: (ranks.get(row[1], len(ranks)), row[1]), reverse=True)
     return {position: reason for position, reason in [*ranked, *session.execute(decided)] if reason}
 

@@ -3,6 +3,7 @@
 import json
 from hashlib import sha256
 
+from halver.annotation import highlights, reasons
 from halver.archives import tables
 from halver.archives.audit_validation import AuditValidator
 from halver.archives.values import Row, require
@@ -110,6 +111,12 @@ class ArchiveValidator:
         hidden = set(self._columns) - set(self._shown)
         require(row["hint_column"] in {None, *hidden}, "its hint column is not valid")
         row["row_filter"] = self._filter(row["row_filter"])
+        try:
+            row["reasons"] = reasons.cleaned(row["reasons"])
+            for name in ("words_for", "words_against"):
+                row[name] = highlights.cleaned(row[name])
+        except UserError:
+            raise ValueError("its reasons or highlighted words are not valid") from None
         self._export_columns.update(columns)
         earlier = self._follows[row["key"]] = row["follows"]
         while earlier is not None:
