@@ -34,9 +34,9 @@ def delete_question(session: Session, question: Question) -> None:
     if session.scalar(select(Audit.id).filter_by(question_id=question.id, finished_at=None)):
         raise ConflictError("Finish or cancel this question's audit first.")
     for other in questions.of_project(session, question.project):
-        if question.key in _needs(other):
+        if other.follows == question.key:
             raise ConflictError(
-                f"“{other.key}” is asked only of documents with certain answers to this question. "
+                f"“{other.key}” follows this question. "
                 "Change or delete that one first, or just hide this one."
             )
     question.deleted_at = now()
@@ -45,23 +45,16 @@ def delete_question(session: Session, question: Question) -> None:
 def bring_back(session: Session, project: Project, key: str) -> None:
     question = require_deleted(session, project, key)
     for other in deleted_of(session, project):
-        if other.key in _needs(question):
-            raise ConflictError(f"It depends on “{other.key}”, so bring that one back first.")
+        if question.follows == other.key:
+            raise ConflictError(f"It follows “{other.key}”, so bring that one back first.")
     question.deleted_at = None
 
 
 def purge(session: Session, project: Project, key: str) -> None:
     question = require_deleted(session, project, key)
     for other in deleted_of(session, project):
-        if key in _needs(other):
-            raise ConflictError(f"“{other.key}” depends on it, so purge that one first.")
+        if other.follows == key:
+            raise ConflictError(f"“{other.key}” follows it, so purge that one first.")
     if question.deleted_at is None:  # another lead was quicker
         raise ConflictError("Only a deleted question can be purged: delete it first.")
     session.execute(delete(Question).filter_by(id=question.id))
-
-
-def _needs(question: Question) -> set[str]:
-    """The keys of the other questions that decide which documents this one is about."""
-    columns = {each["column"] for each in question.row_filter} - set(question.project.columns)
-    keys = columns | {column.rpartition("_")[0] for column in columns} | {question.follows or ""}
-    return keys - {question.key}
