@@ -52,7 +52,7 @@ def test_a_study_from_the_invitation_through_a_disagreement_to_the_export(study,
     expect(lead.get_by_role("row", name="First and Second")).to_contain_text("0.40")
     lead.get_by_role("link", name="Settle disagreements").click()
     expect(lead.locator(".opinions li")).to_have_text(
-        ["First: Yes says nothing usable", "Second: No"]
+        ["First Yes says nothing usable", "Second No"], use_inner_text=True
     )
     lead.get_by_role("button", name="No").click()
     expect(lead.get_by_text("Decided by Lead:")).to_be_visible()
