@@ -20,7 +20,8 @@ def test_new_and_corrected_texts_are_treated_as_the_projects_were(study, web, ma
     def send(address, content, **choices):
         sent = api.post(address, files={"file": ("a.csv", content)}, data=choices).json()["id"]
         api.post(f"/uploads/{sent}/import", json={"project": "news"}).raise_for_status()
-        run.run(study.workspace, sent)
+        ended = run.run(study.workspace, sent)
+        assert ended.state == "done", ended.messages
 
     def found(words):
         listed = api.get(f"{project}/documents", params={"q": words}).json()["documents"]
@@ -44,5 +45,6 @@ def test_new_and_corrected_texts_are_treated_as_the_projects_were(study, web, ma
     assert float(json.loads(last)["label_score"]) == pytest.approx(score, abs=1e-3)
 
     corrected = [("text", "halver_id"), (TAGGED.replace("crude", "cruder"), "halver-25")]
+    corrected.append((*rows[1], "halver-1"))  # an unchanged row shows that the ids are the same
     send(f"{project}/uploads", write_csv(study.folder / "b.csv", corrected).read_bytes())
     assert found("cruder") == [shown.replace("crude", "cruder")]
