@@ -36,8 +36,6 @@ def test_nested_objects_become_dotted_columns(values):
         ["a", "Ann", "Ely", counts, None, None],
         ["b", None, None, None, "Bo", [{"a": 1}]],
     ]
-    export = {"text": "a", "user": {"name": "Ann"}, "halver_id": "1"}
-    assert values(lines(export), "a.jsonl")[0] == list(export)
 
 
 @pytest.mark.parametrize(

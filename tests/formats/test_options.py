@@ -82,7 +82,7 @@ def test_the_user_overrules_a_guess(values, options, table):
         ({"format": "pdf"}, 'There is no format "pdf"'),
         ({"format": "ris"}, "The file holds no RIS references"),
         ({"format": "json"}, "Line 1 is not valid JSON"),
-        ({"format": "documents"}, "The file is no PDF"),
+        ({"format": "zip"}, "The file is no PDF"),
         ({"format": "workbook"}, "The file is damaged, has a password or is not a workbook"),
     ],
 )

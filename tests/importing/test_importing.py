@@ -78,6 +78,25 @@ def test_a_column_called_label_is_not_taken_without_being_named(study):
     assert study.labels() == [""]
 
 
+def test_nested_records_come_back_as_they_came(study):
+    users = [{"name": "Ann", "home": {"town": None}}, {"home": {}}, {}, None, "Bo", {"home": 1}]
+    records = [
+        {"id": n, "post": {"text": f"Post {n}"}, "user": user, "a.b": {"c": n}, "label": {"x": n}}
+        for n, user in enumerate(users)
+    ]
+    (path := study.folder / "posts.jsonl").write_text("\n".join(map(json.dumps, records)))
+    study.add_file(path)
+    exported = study.export()
+    for record, row in zip(records, exported, strict=True):
+        record["label_original"] = record.pop("label")
+        assert {name: row[name] for name in list(row)[: len(record)]} == record
+
+    exported[0]["user"]["name"] = "Anna"
+    path.write_text("\n".join(map(json.dumps, exported)))
+    study.add_file(path)
+    assert study.export() == exported
+
+
 def test_values_that_a_database_would_refuse_come_back_exactly(study):
     record = {"id": 12, "text": "nul \0 and half \ud83d", "meta": {"tags": [1.5, None]}}
     (path := study.folder / "odd.jsonl").write_text(json.dumps(record))

@@ -53,7 +53,7 @@ def _references(style: Style) -> Reader:
 # The first match wins. CSV comes last, since it has no mark of its own.
 READERS = {
     "workbook": Reader("An Excel or OpenDocument workbook", is_workbook, open_workbook, False),
-    "documents": Reader("Documents, one to a file", is_bundle, open_bundle, False),
+    "zip": Reader("Documents, zipped or loose", is_bundle, open_bundle, False),
     "parquet": Reader("Parquet", is_parquet, open_parquet, False),
     "jsonl": Reader("JSON Lines", is_jsonl, open_jsonl),
     "json": Reader("JSON", is_json, open_json),
@@ -89,7 +89,7 @@ def format_of(source: Source, without: Container[str] = ()) -> str | None:
 
 
 def _open(source: Source) -> Table:
-    name = "documents" if is_bundle(source) else source.options.format
+    name = "zip" if is_bundle(source) else source.options.format
     if name is None:
         name = format_of(source) or "csv"
         if name == "plain view":

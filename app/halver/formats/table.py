@@ -10,6 +10,9 @@ from halver import exact_json
 
 Cell: TypeAlias = str | int | float | Decimal | bool | list[Any] | dict[str, Any] | None
 
+# A record's objects, with the name of a column in the place of each value. None is a null.
+Nesting: TypeAlias = dict[str, "Nesting | str | None"]
+
 # Half of a broken emoji is valid in JSON and in Python, but not in UTF-8.
 LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 # NUL and Ctrl-Z pad the end of some files, and joined files have byte-order marks inside.
@@ -22,6 +25,7 @@ class Row:
 
     line: int
     cells: dict[str, Cell]
+    nesting: Nesting | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,14 @@ def is_blank(text: str) -> bool:
 def storable(text: str) -> str:
     """The text without what Postgres or UTF-8 would refuse."""
     return LONE_SURROGATE.sub("\ufffd", text.replace("\0", ""))
+
+
+class NestedRow(list[Cell]):
+    """An export's row, which JSON Lines writes nested as it came."""
+
+    def __init__(self, cells: Iterable[Cell], nesting: Nesting | None) -> None:
+        super().__init__(cells)
+        self.nesting = nesting
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from halver.documents import sources
 from halver.errors import UserError
 from halver.formats.columns import shown_text
+from halver.formats.json_files.nesting import nested
 from halver.formats.names import quoted
 from halver.formats.spreadsheet_changes import is_unedited
 from halver.formats.table import Cell, Row
@@ -57,6 +58,8 @@ def match(read: Callable[[], Session], project: Project, file: OpenedFile) -> Op
         if document is None:
             continue
         old, given = document.cells, {new: row.cells[name] for name, new in changeable.items()}
+        if whole := {name: place for name, place in (row.nesting or {}).items() if old.get(name)}:
+            given = nested(given, whole)  # as the first release stored them
         # A key that a JSON record lacks removes nothing, and an empty cell does.
         changed: dict[str, Cell] = {
             c: v for c, v in given.items() if v is not None and not is_unedited(old.get(c), v)

@@ -60,7 +60,7 @@ class OpenedFile:
     def content_hash(self) -> str:
         """Each sheet of a workbook, and each way to split a text, counts as a file of its own."""
         split = self.plan.options.split
-        is_usual = split in (None, "file" if self.table.format == "documents" else "line")
+        is_usual = split in (None, "file" if self.table.format == "zip" else "line")
         if self.table.content_hash and is_usual:
             return self.table.content_hash
         with self.path.open("rb") as file:

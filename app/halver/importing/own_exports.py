@@ -54,6 +54,9 @@ def stored_names(session: Session, project: Project, columns: Sequence[str]) -> 
             name = name.removesuffix(_RENAMED)
         if name != column and name in project.columns and may_be_added(name):
             names[column] = name
+        inside = column.replace(f"{_RENAMED}.", ".", 1)  # a nested object gives up its key too
+        if column not in project.columns and inside in project.columns:
+            names[column] = inside
     # Only some exports add `label_score`, so a column of that name may be the user's.
     uploaded = set(project.columns) - {EXPORT_ID, *keys, *names.values()}
     return {c: names.get(c, c) for c in columns if c in {*names, *uploaded} or not may_be_added(c)}

@@ -139,6 +139,7 @@ def _documents(project: Project, files: Sequence[OpenedFile], found: FirstPass) 
                 "text": text,
                 "cells": exact_json.dumps(cells),
                 "number_formats": exact_json.dumps(formats) if formats else None,
+                "nesting": exact_json.dumps(row.nesting) if row.nesting else None,
             }
             index += 1
         if index != end:

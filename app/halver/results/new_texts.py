@@ -7,7 +7,7 @@ from halver.errors import UserError
 from halver.formats.columns import choose_columns, shown_text
 from halver.formats.names import listing
 from halver.formats.references import holds_references
-from halver.formats.table import Cell, Table
+from halver.formats.table import Cell, NestedRow, Table
 from halver.learning.text_model import TextModel
 from halver.projects import questions
 from halver.results import text_models
@@ -30,11 +30,11 @@ def labelled(
 
     def rows() -> Iterator[list[Cell]]:
         source = table.rows()
-        while batch := [row.cells for row in islice(source, _ROWS_AT_ONCE)]:
-            texts = [shown_text(cells, chosen, model.about.keeps_markup) for cells in batch]
+        while batch := list(islice(source, _ROWS_AT_ONCE)):
+            texts = [shown_text(row.cells, chosen, model.about.keeps_markup) for row in batch]
             found = text_models.verdicts(model, texts)
-            for cells, verdict in zip(batch, found, strict=True):
-                yield [*map(cells.get, table.columns), *verdict]
+            for row, verdict in zip(batch, found, strict=True):
+                yield NestedRow([*map(row.cells.get, table.columns), *verdict], row.nesting)
             on_rows(len(batch))
 
     added = questions.export_columns(model.about.question)[1:3]

@@ -58,6 +58,8 @@ class Document(Base):
         JSON(none_as_null=True), deferred=True
     )
     """The cells that were numbers, dates or booleans in a workbook, each with its format there."""
+    nesting: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    """Where its dotted columns stood in a nested record."""
 
 
 class RemovedRow(Base):
@@ -125,6 +127,13 @@ def number_formats(
     query = select(Document.position, Document.number_formats).filter_by(project_id=project.id)
     query = query.where(Document.position.in_(positions), Document.number_formats.is_not(None))
     return {position: found for position, found in session.execute(query) if found}
+
+
+def nestings(session: Session, project: Project, positions: Sequence[int]) -> dict[int, Any]:
+    """For those in one batch of rows that came nested."""
+    query = select(Document.position, Document.nesting).filter_by(project_id=project.id)
+    query = query.where(Document.position.in_(positions), Document.nesting.is_not(None))
+    return dict(session.execute(query).all())
 
 
 def ids(session: Session, project: Project, positions: Collection[int]) -> dict[int, str]:

@@ -74,7 +74,7 @@ def _decision(note: str) -> str:
 
 def _with(table: Table, derive: Derive) -> Table:
     def rows() -> Iterator[Row]:
-        return (Row(row.line, row.cells | derive(row.cells)) for row in table.rows())
+        return (replace(row, cells=row.cells | derive(row.cells)) for row in table.rows())
 
     added = derive(dict.fromkeys(table.columns))
     return replace(table, columns=list(dict.fromkeys([*table.columns, *added])), rows=rows)

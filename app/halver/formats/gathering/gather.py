@@ -106,7 +106,7 @@ def open_alone(path: Path) -> Iterator[Table]:
 def _is_plain_table(name: str, path: Path, is_alone: bool, options: ReadOptions) -> bool:
     """Most uploads need no sorting, and so no child process for it."""
     ending = ending_of(name)
-    is_lone_text = is_alone and ending in (".txt", ".text") and options.format != "documents"
+    is_lone_text = is_alone and ending in (".txt", ".text") and options.format != "zip"
     if "/" in name or not (is_lone_text or TABLE_ENDINGS.fullmatch(ending)):
         return False
     with path.open("rb") as file:

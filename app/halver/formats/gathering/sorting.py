@@ -48,7 +48,7 @@ def sort(
     is_lone_text = len(texts) == 1 and ending_of(texts[0].name) not in (".md", ".markdown")
     is_lone_text &= all(e.kind in (None, DocumentKind.TEXT) for e in entries)
     # One letter may pass for a table, but hardly all of them.
-    texts_are_tables = options.format != "documents" and (
+    texts_are_tables = options.format != "zip" and (
         is_lone_text or all(_format(e.name, opener.head(e), True) != "text" for e in texts)
     )
     has_documents = any(entry.kind for entry in entries)
@@ -61,7 +61,7 @@ def sort(
         if is_refused_by_name(entry.name):
             return False
         if options.format:
-            return options.format != "documents"
+            return options.format != "zip"
         if entry.kind and texts_are_tables and (is_lone_text or ending_of(entry.name) != ".md"):
             return True
         if entry.kind is None and not has_documents and (len(entries) == 1 or not entry.container):

@@ -1,8 +1,9 @@
-"""Nested objects as dotted columns: `{"user": {"name": "Ann"}}` gives `user.name`."""
+"""Nested objects as dotted columns, and back: `{"user": {"name": "Ann"}}` gives `user.name`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from halver.formats.table import Cell
+from halver.formats.names import unused_name
+from halver.formats.table import Cell, Nesting, Row
 
 KeyPath = tuple[str, ...]
 
@@ -32,19 +33,11 @@ class Shape:
             if self._depth and len(self.inner) > _MOST_KEYS:
                 self.inner, self._stays_whole = {}, True
 
-    def paths(self, flat: bool) -> list[KeyPath]:
-        for depth in range(1 if flat else _DEEPEST, 0, -1):
+    def paths(self) -> list[KeyPath]:
+        for depth in range(_DEEPEST, 0, -1):
             if len(paths := list(self._paths(depth))) <= _MOST_COLUMNS:
                 break
         return paths
-
-    @staticmethod
-    def cells(record: dict[str, Cell], paths: Sequence[KeyPath]) -> Iterator[Cell]:
-        for path in paths:
-            value: Cell = record
-            for name in path:
-                value = value.get(name) if isinstance(value, dict) else None
-            yield value
 
     def _paths(self, depth: int) -> Iterator[KeyPath]:
         for name, shape in self.inner.items():
@@ -53,3 +46,48 @@ class Shape:
                 yield (name,)
             if opens:
                 yield from ((name, *path) for path in shape._paths(depth - 1))
+
+
+class Flattener:
+    def __init__(self, columns: Mapping[KeyPath, str]) -> None:
+        self._columns = columns
+        self._opened = {path[:end] for path in columns for end in range(1, len(path))}
+        self._objects = [*dict.fromkeys(path[0] for path in columns if len(path) > 1)]
+
+    def row(self, line: int, record: dict[str, Cell]) -> Row:
+        cells: dict[str, Cell] = dict.fromkeys(self._columns.values())
+
+        def place(value: Cell, path: KeyPath) -> Nesting | str | None:
+            if path in self._opened and isinstance(value, dict):
+                return {name: place(item, (*path, name)) for name, item in value.items()}
+            if column := self._columns.get(path):
+                cells[column] = value
+            return column
+
+        places = {name: place(value, (name,)) for name, value in record.items()}
+        return Row(line, cells, {name: places.get(name) for name in self._objects})
+
+
+def nested(cells: Mapping[str, Cell], nesting: Nesting) -> dict[str, Cell]:
+    """The record as it came, with today's cells. Any that have no place in it stay dotted."""
+    owners: dict[str, str] = {}
+
+    def value(place: Nesting | str | None, owner: str) -> Cell:
+        if isinstance(place, dict):
+            return {name: value(inner, owner) for name, inner in place.items()}
+        if place is None:
+            return None
+        owners[place] = owner
+        return cells.get(place)
+
+    objects = {name: value(place, name) for name, place in nesting.items()}
+    record: dict[str, Cell] = {}
+    for column, cell in cells.items():
+        owner = owners.get(column, column.partition(".")[0] if cell is None else None)
+        if owner is None or owner not in objects:
+            record[column] = cell
+        elif cells.get(owner) is None or owner in owners:
+            record[owner] = objects[owner]
+        else:  # the key is taken, as "label" is in an export
+            record[unused_name(owner, cells, suffix="_original")] = objects[owner]
+    return record

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from halver.errors import UserError
 from halver.formats.json_files.decoding import too_deep
 from halver.formats.json_files.labelling_tools import flattened, shown_fields
-from halver.formats.json_files.nesting import Shape
+from halver.formats.json_files.nesting import Flattener, Shape
 from halver.formats.limits import (
     MAX_NESTING,
     check_cell_length,
@@ -14,7 +14,6 @@ from halver.formats.limits import (
 )
 from halver.formats.names import renaming_notes, unique_names
 from halver.formats.table import Cell, Row, Table, cell_text, is_blank
-from halver.formats.vocabulary import EXPORT_ID
 
 # Streams each record with the line on which it starts.
 Records = Callable[[], Iterator[tuple[int, Cell]]]
@@ -29,14 +28,13 @@ def table_of(records: Records) -> Table:
         check_cell_length(max(len(cell_text(value)) for value in record.values()), f"Line {line}")
     if not shape.inner:
         raise UserError("The file is empty: none of its records holds a value.")
-    # An export comes back with the columns that it went out with.
-    paths = shape.paths(flat=EXPORT_ID in shape.inner)
+    paths = shape.paths()
     names = [".".join(path) for path in paths]
     columns = unique_names(names)
+    flattener = Flattener(dict(zip(paths, columns, strict=True)))
 
     def rows() -> Iterator[Row]:
-        for line, record in _objects(records):
-            yield Row(line, dict(zip(columns, shape.cells(record, paths), strict=True)))
+        return (flattener.row(line, record) for line, record in _objects(records))
 
     return Table(columns, renaming_notes(names, columns), rows, text=shown_fields(columns))
 

@@ -38,7 +38,7 @@ def with_whole_texts(table: Table) -> Table:
 
 def _with(table: Table, name: str, cell: Callable[[Mapping[str, Cell]], str], what: str) -> Table:
     def rows() -> Iterator[Row]:
-        return (Row(row.line, row.cells | {name: cell(row.cells)}) for row in table.rows())
+        return (replace(row, cells=row.cells | {name: cell(row.cells)}) for row in table.rows())
 
     notes = [*table.notes, f"{what} and put in the column {quoted(name)}."]
     return replace(table, columns=[*table.columns, name], rows=rows, notes=notes)

@@ -13,7 +13,7 @@ from halver.documents import row_filters, sources
 from halver.errors import UserError
 from halver.formats.names import unused_name
 from halver.formats.references import holds_references
-from halver.formats.table import Cell, ExportTable
+from halver.formats.table import Cell, ExportTable, NestedRow
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.formats.workbook.values import with_formats
 from halver.formats.writers import WRITERS
@@ -181,13 +181,15 @@ def documents_table(
             with workspace.database.read() as session:  # never held open while a download crawls
                 found = documents.uploaded(session, project, batch)
                 formats = documents.number_formats(session, project, batch)
+                nestings = documents.nestings(session, project, batch)
                 ids = documents.ids(session, project, {copies[p] for p in batch if p in copies})
             for position, halver_id, cells in found:
                 if position in formats:
                     cells.update(with_formats(cells, formats[position]))
                 mark = [ids[copies[position]] if position in copies else ""] if copies else []
                 ending = [*mark, *(cell_at(position) or "" for cell_at in last.values())]
-                yield [*map(cells.get, columns), halver_id, *results(position), *ending]
+                row = [*map(cells.get, columns), halver_id, *results(position), *ending]
+                yield NestedRow(row, nestings[position]) if position in nestings else row
 
     names = [EXPORT_ID, *added]
     for name in [*([EXPORT_DUPLICATE_OF] if copies else []), *last]:
