@@ -114,6 +114,7 @@ def test_two_classes_that_are_left_survive_an_archive(study, web, api, merges, l
 def test_an_audit_keeps_the_classes_that_it_checked(study, web, api):
     api.post(f"{API}/audits", json={"answers": 3}).raise_for_status()
     assert change(api, "/merge", "Corn", into="Wheat").status_code == 409
+    assert api.post(f"{API}/classes", json={"name": "Gas"}).status_code == 409
     for position, value in {4: "1", 5: "2", 6: "3"}.items():
         study.answer(position, value)
     audit = api.get(f"{API}/audits").json()[0]
@@ -127,7 +128,7 @@ def test_an_audit_keeps_the_classes_that_it_checked(study, web, api):
         then, now = ([json.loads(row)[column] for row in text.splitlines()] for text in texts)
         assert then == now
     change(api, "/remove", "Metal").raise_for_status()
-    api.get(f"{API}/audits/1/shares?by=id").raise_for_status()
+    assert "removed class “Metal”" in api.get(f"{API}/audits/1/shares?by=id").text
     browser, here = web.browser(), f"/questions/{study.question.id}"
     parts = re.findall(r'hx-get="([^"]+)"', browser.get(here).raise_for_status().text)
     for url in [*map(html.unescape, parts), f"{here}/report"]:

@@ -91,7 +91,7 @@ def test_shares_by_a_column_and_by_dates(tagged, web):
 
 @pytest.mark.backend("sqlite")
 def test_many_classes_have_shares_and_a_confusion_matrix(tagged, web):
-    names = ["Yes", "No", *"ABCDEF"]
+    names = ["Yes", "No", *"ABCDEFG"]
     tagged.configure(classes=names)
     audit_the_rest(tagged, lambda n: "2" if n % 20 == 1 else str(int(is_oil(n))))
     browser, here = web.browser(), f"/questions/{tagged.question.id}"
@@ -113,13 +113,46 @@ def test_many_classes_have_shares_and_a_confusion_matrix(tagged, web):
     both = wire["classes"]["A"]["value"] + wire["classes"]["No"]["value"]
     assert merged["classes"]["No"]["value"] == pytest.approx(both)
     assert "Share" not in words(browser.get(f"{here}/class-counts"))
+    [audit] = web.api().get(f"{API}/audits").json()
+    assert (audit["of_other_classes"], audit["corrected"]) == (True, 0)
+    page = browser.get(f"{here}/audits/1").text
+    assert re.findall(r'answer=(\d+)&amp;verdict=\d+".*?>(\d+)<', page) == cells
+    assert "8 documents Audit 1, answered A" in words(
+        browser.get(f"{here}/documents?audit=1&answer=2")
+    )
     with tagged.database.write() as session:
         class_merges.restore(session, session.get(Question, question.id), "2")
+    assert web.api().get(f"{API}/audits/1/shares?by=source").json()[0] == wire
 
     model = TextModel.load(io.BytesIO(web.api().get(f"{API}/model").content))
     scores, (labels, best) = model.class_scores(texts := stories(8)), model.predict(texts)
     assert set(scores) == {"Yes", "No", "A"}
     assert [scores[label][n] for n, label in enumerate(labels)] == list(best)
+
+
+@pytest.mark.backend("sqlite")
+def test_a_class_that_the_audit_did_not_offer_gets_no_share(tagged, web):
+    audit_the_rest(tagged)
+    api, browser, here = web.api(), web.browser(), f"/questions/{tagged.question.id}"
+    api.post(f"{API}/classes", json={"name": "Gas"}).raise_for_status()
+    for path in ("shares?by=source", "grade?column=llm"):
+        assert api.get(f"{API}/audits/1/{path}").status_code == 409
+    for path in ("audits/1/shares", "grade?column=llm"):
+        assert "“Gas” was no class when audit 1" in words(browser.get(f"{here}/{path}"))
+    assert "The classes have changed" in words(browser.get(here))
+    tagged.configure(classes=["Yes", "No"])
+    api.get(f"{API}/audits/1/shares?by=source").raise_for_status()
+
+
+@pytest.mark.backend("sqlite")
+def test_an_audit_without_a_model_is_archived_after_an_unused_class_went(tagged, web):
+    tagged.configure(classes=["Unused", "Oil", "Other", "Spare"])
+    start(tagged, 50)
+    answer_sample(tagged, lambda n: "0" if is_oil(n) else "2")
+    api = web.api()
+    api.post(f"{API}/classes/remove", json={"name": "Unused"}).raise_for_status()
+    archive = api.get("/projects/news/archive").content
+    api.post("/archives", files={"file": ("news.zip", archive)}).raise_for_status()
 
 
 def test_a_column_is_graded_without_any_label_beforehand(tagged, web):

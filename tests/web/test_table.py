@@ -11,6 +11,7 @@ from halver.results.audits import sample, starting
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import Kind
 from halver.store.projects import Role
+from tests.support.audits import answer_sample, start
 from tests.support.corpus import is_oil, stories
 
 SIZE = 120
@@ -89,6 +90,35 @@ def test_a_lead_filters_and_sorts_by_the_columns_of_the_export(news, web):
     assert ids(api, where="label_disagrees=1") == ids(api, where="label_final=1") == [0, 4]
 
 
+@pytest.mark.backend("sqlite")
+def test_the_model_disagrees_with_labels_that_it_has_learnt(news, web):
+    for position in range(8, 60):
+        news.answer(position, is_oil(position) != (position == 20))
+    api, client = web.api(), web.browser()
+    assert ids(api, where="label_disagrees=1") == ids(api, where="label_instead=Yes") == [20]
+    page = client.get(f"/questions/{news.question.id}/documents?where=label_disagrees=1").text
+    assert re.findall(r'class="chip (\w+)', page[page.index("<tbody") :])[:2] == ["no", "yes"]
+
+    start(news, 60)
+    news.answer(100, False)
+    assert ids(api, where="label_disagrees=1") == [20]
+    answer_sample(news, lambda n: is_oil(n) and n < 80)
+    assert ids(api, where=["label_instead=Yes", "id>=60"]) == list(range(80, SIZE, 4))
+
+
+@pytest.mark.backend("sqlite")
+def test_the_overview_and_the_table_count_duplicates_alike(study, web):
+    study.add_texts([*stories(40), stories(40)[0], stories(40)[20]])
+    for position in range(8):
+        study.answer(position, is_oil(position))
+    client, here = web.browser(), f"/questions/{study.question.id}"
+    links = re.findall(r'href="([^"]+)">(\d+)<', client.get(f"{here}/class-counts").text)
+    assert sum(int(count) for _, count in links) == 40
+    pages = [client.get(html.unescape(url)).text for url, _ in links]
+    assert [re.search(r"<strong>(\d+) doc", page)[1] for page in pages] == [n for _, n in links]
+    assert sum("and 1 duplicate" in page for page in pages) == 2
+
+
 def test_annotators_learn_nothing_of_verdicts_or_other_peoples_answers(news, web):
     anna = news.add_user("Anna", Role.ANNOTATOR)
     news.answer(0, True, note="secret")
@@ -96,7 +126,12 @@ def test_annotators_learn_nothing_of_verdicts_or_other_peoples_answers(news, web
     web.api().post(f"{API}/questions/label/batches", json={"ids": ["30"], "label": "1"})
     api, client, here = web.api(anna), web.browser(anna), f"/questions/{news.question.id}"
     endings = "", "_predicted", "_score", "_final", "_disagrees", "_reason", "_people", "_state"
-    for name in [*(f"label{ending}" for ending in endings), "label_batch", "source"]:
+    for name in [
+        *(f"label{ending}" for ending in endings),
+        "label_batch",
+        "label_instead",
+        "source",
+    ]:
         for params in ({"where": f"{name}!="}, {"sort": name}):
             assert api.get(f"{API}/documents", params=params).status_code == 422, params
             assert client.get(f"{here}/documents", params=params).status_code == 422, params

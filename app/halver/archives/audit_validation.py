@@ -85,6 +85,7 @@ def _snapshot(row: Row, classes: Classes) -> Snapshot:
     require(np.array_equal(rows, np.intersect1d(rows, np.arange(size))), fault)
     require(bool(np.isin(snapshot.strata, np.arange(size)).all()), fault)
     codes = [int(value) for value in (*classes.names, *classes.former)]
-    require(bool(np.isin(snapshot.codes[snapshot.covered], codes).all()), fault)
+    if row["labels_used"]:  # without a model, they may name a class that has left no trace
+        require(bool(np.isin(snapshot.codes[snapshot.covered], codes).all()), fault)
     require(bool(np.isfinite(snapshot.scores[rows]).all()), fault)
     return snapshot

@@ -10,6 +10,7 @@ from halver import typed_text
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.learning.goals import DEFAULT_GOAL
 from halver.store.answers import Answer
+from halver.store.audits import Audit
 from halver.store.classes import NO, YES, YES_AND_NO, Classes
 from halver.store.projects import Question
 
@@ -120,6 +121,12 @@ def store(session: Session, question: Question, by_value: dict[str, str]) -> Non
             raise UserError("Finding every match needs a question with two classes.")
         if question.classes.are_two and (keys := _followers(session, question)):
             raise UserError(f"“{keys[0]}” follows this question, so it keeps its yes and no.")
+    open_audit = select(Audit.id).filter_by(question_id=question.id, finished_at=None)
+    if by_value.keys() != question.classes.names.keys() and session.scalar(open_audit):
+        raise ConflictError(
+            "An audit is checking the classes as they are. Finish or cancel it first: its answers "
+            "stay as labels."
+        )
     question.next_class_value = max(_first_free(question), *(int(value) + 1 for value in by_value))
     question.class_names, question.class_values = names, list(by_value)
 

@@ -8,7 +8,6 @@ from halver.errors import ConflictError, NotFoundError, UserError
 from halver.projects import class_changes
 from halver.store import documents
 from halver.store.answers import Answer
-from halver.store.audits import Audit
 from halver.store.classes import NO, YES, Classes, FormerClass
 from halver.store.projects import Question
 
@@ -30,7 +29,6 @@ def restore(session: Session, question: Question, value: str | None) -> None:
     before = question.classes
     if value is None or value not in before.former:
         raise NotFoundError("This question has no such merged or removed class.")
-    _refuse_during_audit(session, question)
     former, listed = before.former[value], list(before)
     if class_changes.called(before, former["name"]):
         raise ConflictError(f"Another class is now called “{former['name']}”. Rename that first.")
@@ -57,19 +55,11 @@ def _retire(session: Session, question: Question, value: str | None, into: str |
     if value not in class_changes.used_values(session, question):
         class_changes.change(session, question, list(left.items()))
         return
-    _refuse_during_audit(session, question)
     class_changes.store(session, question, left)
     place = list(before.names).index(value)
     former = FormerClass(value=value, name=before.names[value], into=into, place=place)
     question.former_classes = [*before.former.values(), former]
     _recount(session, question, before)
-
-
-def _refuse_during_audit(session: Session, question: Question) -> None:
-    if session.scalar(select(Audit.id).filter_by(question_id=question.id, finished_at=None)):
-        raise ConflictError(
-            "An audit is checking the classes as they are. Finish or cancel it first."
-        )
 
 
 def _recount(session: Session, question: Question, before: Classes) -> None:

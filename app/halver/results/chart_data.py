@@ -35,7 +35,7 @@ class Timeline(NamedTuple):
 
 @dataclass(frozen=True)
 class Scores:
-    """Of the rows that have no label."""
+    """Of the documents that have no label. Duplicates count once."""
 
     unlabelled: Floats
     verdicts: Rows
@@ -82,6 +82,8 @@ def scores(workspace: Workspace, question: Question) -> Scores | None:
             return None
         with workspace.database.read() as session:
             rows = unlabelled.split(session, question, model).unlabelled
+        if model.corpus.copies:
+            rows = rows[np.unique(model.corpus.originals(rows), return_index=True)[1]]
         verdicts = np.array(found.values, dtype=np.intp)[found.choices[rows]]
         return Scores(found.scores[rows], verdicts, threshold) if len(rows) else None
 

@@ -27,12 +27,16 @@ class AuditStatus:
     is_of_earlier_model: bool
     is_of_other_rows: bool
     """The question now covers other rows, so the audit's shares are not its shares."""
+    is_of_other_classes: bool
+    """One has been added, merged or removed since."""
     corrected: int
     """How many of the sample's labels are no longer those behind the figures."""
     at_moved_threshold: ClassFigures | None
     """Where the threshold was moved after the audit began. These figures are no fair test."""
     confusion: Counter[tuple[str, str]]
     """The sample's documents, by answer and frozen verdict."""
+    classes: list[str]
+    """The values of those that it checked, which its figures and its matrix keep."""
 
 
 @dataclass
@@ -107,6 +111,18 @@ def of_audit(workspace: Workspace, question: Question, audit: Audit) -> AuditSta
             evidence.covers(model.covered)
         )
         is_earlier = other_rows or findings.is_of_earlier_model(session, question, audit, model)
-        corrected = sample.answered(session, question, audit).corrected
-    changed = is_earlier or corrected > 0, other_rows, corrected, moved
-    return AuditStatus(audit, Findings.of(audit), *changed, evidence.confusion())
+        corrected = sample.answered(session, question, audit).corrected(question.classes)
+    found = Findings.of(audit)
+    classes = found.checked_classes(question.classes)
+    other_classes = set(classes) != set(question.classes.names)
+    return AuditStatus(
+        audit,
+        found,
+        is_of_earlier_model=is_earlier or other_classes or corrected > 0,
+        is_of_other_rows=other_rows,
+        is_of_other_classes=other_classes,
+        corrected=corrected,
+        at_moved_threshold=moved,
+        confusion=evidence.confusion(),
+        classes=classes,
+    )

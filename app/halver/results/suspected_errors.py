@@ -1,13 +1,16 @@
-"""A short list of suspected label errors."""
+"""Labels that the model doubts."""
 
 from typing import NamedTuple
 
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from halver.learning.estimates.label_errors import find_label_errors
 from halver.learning.goals import DEFAULT_GOAL
 from halver.results.audits import sample
+from halver.results.audits.findings import Evidence
 from halver.results.by_revision import once
+from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.answers import Answer, Kind, LabelRow, LabelState
 from halver.store.documents import Document
@@ -28,18 +31,39 @@ def listed(workspace: Workspace, question: Question) -> list[SuspectedError]:
     with workspace.database.read() as session:
         if not question.project.document_count or sample.open_one(session, question):
             return []
-        mine = {"question_id": question.id}
-        ruled = set(session.scalars(select(Answer.position).filter_by(**mine, kind=Kind.DECISION)))
-        waiting = select(LabelRow.position).filter_by(**mine, state=LabelState.WAITING)
-        passed_over = ruled.union(session.scalars(waiting))
-    model = workspace.selection.model(question)
-    corpus, values = model.corpus, dict(model.labels)
-    if corpus.representation is None:
-        return []
-    errors = once(model, "errors", lambda: find_label_errors(corpus.kernel(DEFAULT_GOAL), values))
-    found = [error for error in errors if error.row not in passed_over][:_LISTED]
+        model = workspace.selection.model(question)
+        found = _suspected(session, question, model)
+        shown = documents.at_positions(session, question.project, list(found)[:_LISTED])
+    return [SuspectedError(d, model.labels[d.position], found[d.position]) for d in shown]
+
+
+def unswayed_verdicts(workspace: Workspace, question: Question) -> dict[int, str]:
+    """Class values for labelled rows, from models that had not learnt those rows' own labels.
+
+    They are the latest audit's frozen verdicts on its sample, and what a suspected error should be.
+    """
+    if not question.project.document_count:
+        return {}
+    model, frozen = workspace.selection.model(question), {}
     with workspace.database.read() as session:
-        shown = documents.at_positions(session, question.project, [error.row for error in found])
-    return [
-        SuspectedError(d, values[d.position], f.instead) for d, f in zip(shown, found, strict=True)
-    ]
+        audits = sample.of_question(session, question)
+        if audit := next((each for each in audits if each.finished_at and each.has_model), None):
+            frozen = Evidence.of_finished(session, audit).verdicts()
+        found = frozen | _suspected(session, question, model)
+    today = {position: question.classes.counts_as(value) for position, value in found.items()}
+    return {position: value for position, value in today.items() if value}
+
+
+def _suspected(session: Session, question: Question, model: QuestionModel) -> dict[int, str]:
+    """What each should be, strongest first. Not those that a lead has settled, or that wait."""
+    corpus = model.corpus
+    if corpus.representation is None:
+        return {}
+    errors = once(
+        model, "errors", lambda: find_label_errors(corpus.kernel(DEFAULT_GOAL), model.labels)
+    )
+    mine = {"question_id": question.id}
+    ruled = select(Answer.position).filter_by(**mine, kind=Kind.DECISION)
+    waiting = select(LabelRow.position).filter_by(**mine, state=LabelState.WAITING)
+    passed_over = {*session.scalars(ruled), *session.scalars(waiting)}
+    return {error.row: error.instead for error in errors if error.row not in passed_over}

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.annotation import labels, reservations
-from halver.learning.arrays import Flags, Rows
+from halver.learning.arrays import Flags
 from halver.learning.estimates.audit import estimates
 from halver.learning.estimates.audit.calibration import Calibration, calibrate
 from halver.learning.estimates.audit.estimates import Interval, Sample
@@ -55,43 +55,50 @@ class Findings(BaseModel):
     def of(cls, audit: Audit) -> "Findings":
         return cls.model_validate(audit.findings)
 
-    def shares(self, classes: Classes) -> dict[str, Estimate]:
-        """Empty once the classes have changed. Of two, only the yes has figures of its own."""
+    @property
+    def values(self) -> list[str]:
+        """Of the classes that people could answer with. Of two, only the yes has figures."""
+        return [YES, NO] if list(self.by_value) == [YES] else list(self.by_value)
+
+    def shares(self) -> dict[str, Estimate]:
         found = {value: figures.share for value, figures in self.by_value.items()}
         if list(found) == [YES]:
             yes = found[YES]
             rest = None if yes.value is None else 1 - yes.value
             found[NO] = Estimate(value=rest, low=1 - yes.high, high=1 - yes.low)
-        return found if found.keys() == classes.names.keys() else {}
+        return found
+
+    def checked_classes(self, classes: Classes) -> list[str]:
+        """Their values, without those that had no answer and have left no trace."""
+        return [value for value in self.values if value in classes.names or value in classes.former]
 
 
 class Evidence:
-    """An audit's sample and answers, beside the frozen verdicts."""
+    """An audit's sample and answers, beside the frozen verdicts, in the classes of that time."""
 
     def __init__(
-        self,
-        audit: Audit,
-        draws: Sequence[AuditDraw],
-        values: Sequence[str | None],
-        classes: Classes,
+        self, audit: Audit, draws: Sequence[AuditDraw], values: Sequence[str | None]
     ) -> None:
         self.snapshot = snapshot = Snapshot.from_bytes(audit.snapshot)
-        given = np.array([_NO_ANSWER if value is None else int(value) for value in values])
-        self.answers = _as_today(given, classes)
+        self.answers = np.array([_NO_ANSWER if value is None else int(value) for value in values])
         rows = np.searchsorted(snapshot.unlabelled, [draw.position for draw in draws])
         self.sample = Sample(snapshot.strata, rows, self.answers != _NO_ANSWER)
-        self.codes = _as_today(snapshot.codes[snapshot.unlabelled], classes)
+        self.codes = snapshot.codes[snapshot.unlabelled]
         self.scores = snapshot.scores[snapshot.unlabelled]
         self._known = audit.known
 
     @classmethod
     def of_finished(cls, session: Session, audit: Audit) -> "Evidence":
         draws, stored = sample.draws(session, audit), session.get_one(Audit, audit.id)
-        classes = session.get_one(Question, audit.question_id).classes
-        return cls(stored, draws, [draw.value for draw in draws], classes)
+        return cls(stored, draws, [draw.value for draw in draws])
 
     def covers(self, rows: Flags) -> bool:
         return np.array_equal(self.snapshot.covered, rows)
+
+    def verdicts(self) -> dict[int, str]:
+        """The frozen ones on the sample, by position."""
+        positions = self.snapshot.unlabelled[self.sample.rows].tolist()
+        return {position: str(self.snapshot.codes[position]) for position in positions}
 
     def confusion(self) -> Counter[tuple[str, str]]:
         """How many of the sample have each answer and frozen verdict."""
@@ -124,7 +131,7 @@ def finish(workspace: Workspace, question: Question, number: int) -> None:
         if audit.finished_at:
             return
         draws, values = sample.answered(session, question, audit)
-        evidence = Evidence(audit, draws, values, question.classes)
+        evidence = Evidence(audit, draws, values)
     found = _findings(question, audit, evidence)
     with workspace.database.write() as session:
         labels.lock(session, question)
@@ -154,13 +161,6 @@ def is_of_earlier_model(
     later = later.where(LabelRow.revision > audit.revision, ~only_skipped)
     drawn = model.originals([draw.position for draw in sample.draws(session, audit)])
     return not set(drawn).issuperset(model.originals(session.scalars(later).all()))
-
-
-def _as_today(codes: Rows, classes: Classes) -> Rows:
-    """A merged class counts as the one that it went into, and a removed one as no answer."""
-    for value in classes.former:
-        codes = np.where(codes == int(value), int(classes.counts_as(value) or _NO_ANSWER), codes)
-    return codes
 
 
 def _findings(question: Question, audit: Audit, evidence: Evidence) -> Findings:

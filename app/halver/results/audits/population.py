@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from halver.errors import ConflictError
 from halver.learning.arrays import Flags, Rows
 from halver.learning.estimates.audit.groups import NO_CLASS, Seen
 from halver.results import unlabelled
 from halver.results.audits import findings, sample
-from halver.results.audits.findings import Evidence
+from halver.results.audits.findings import Evidence, Findings
+from halver.store.audits import Audit
 from halver.store.classes import Classes
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -33,8 +35,10 @@ def of_audit(workspace: Workspace, question: Question, number: int) -> Populatio
     findings.up_to_date(workspace, question)
     model = workspace.selection.model(question)
     with workspace.database.read() as session:
-        evidence = Evidence.of_finished(session, sample.finished(session, question, number))
+        audit = sample.finished(session, question, number)
+        evidence = Evidence.of_finished(session, audit)
         today = unlabelled.codes(session, question, model)
+    _check_classes(question.classes, audit, evidence)
     snapshot = evidence.snapshot
     size, drawn = len(snapshot.codes), snapshot.unlabelled[evidence.sample.rows]
     then = np.append(today, np.full(size, unlabelled.OUTSIDE))[:size]
@@ -56,8 +60,26 @@ def of_audit(workspace: Workspace, question: Question, number: int) -> Populatio
     return Population(np.arange(size), verdicts, seen, left_out).among(is_kept)
 
 
+def _check_classes(classes: Classes, audit: Audit, evidence: Evidence) -> None:
+    """Only after a merge do the answers still say which of today's classes a document is in."""
+    offered = Findings.of(audit).values
+    if added := [name for value, name in classes if value not in offered]:
+        raise ConflictError(
+            f"“{added[0]}” was no class when audit {audit.number} was answered, so its documents "
+            "went to other classes. Shares and grades need a new audit."
+        )
+    answered = {*audit.known, *map(str, evidence.answers.tolist())}
+    if removed := [v for v in classes.former if v in answered and not classes.counts_as(v)]:
+        raise ConflictError(
+            f"Audit {audit.number} cannot say where the documents of the removed class "
+            f"“{classes.names[removed[0]]}” belong. Shares and grades need a new audit, or that "
+            "class back."
+        )
+
+
 def _places(classes: Classes, codes: Rows) -> Rows:
-    known = [int(value) for value in classes.names]
-    places = np.full(max(*known, codes.max(initial=0)) + 2, NO_CLASS)  # the last is for −1
-    places[known] = np.arange(len(known))
-    return places[codes]
+    """A merged class has the place of the one that it went into."""
+    order = {value: place for place, value in enumerate(classes.names)}
+    distinct, each = np.unique(codes, return_inverse=True)
+    places = [order.get(classes.counts_as(str(code)) or "", NO_CLASS) for code in distinct]
+    return np.array(places, dtype=np.intp)[each]

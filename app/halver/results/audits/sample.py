@@ -12,6 +12,7 @@ from halver.selection.question_model import QuestionModel
 from halver.store import direct, documents
 from halver.store.answers import LabelRow
 from halver.store.audits import Audit, AuditDraw
+from halver.store.classes import Classes
 from halver.store.documents import Document
 from halver.store.projects import Question
 
@@ -45,11 +46,11 @@ class Answered(NamedTuple):
     def missing(self) -> int:
         return self.values.count(None)
 
-    @property
-    def corrected(self) -> int:
-        """Of a finished audit: how many labels have changed or gone since."""
-        pairs = zip(self.draws, self.values, strict=True)
-        return sum(draw.value not in (None, value) for draw, value in pairs)
+    def corrected(self, classes: Classes) -> int:
+        """Of a finished audit: how many labels have changed or gone since, class changes aside."""
+        then = (classes.counts_as(draw.value) for draw in self.draws)
+        now = map(classes.counts_as, self.values)
+        return sum(was not in (None, value) for was, value in zip(then, now, strict=True))
 
 
 def of_question(session: Session, question: Question) -> list[Audit]:

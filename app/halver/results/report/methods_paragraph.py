@@ -268,6 +268,8 @@ def _audit(question: Question, report: Report, latest: AuditStatus) -> Iterator[
         )
     if latest.is_of_other_rows:
         yield "The audit covered other rows than the question does now."
+    if latest.is_of_other_classes:
+        yield "The classes were changed after the audit."
     if latest.is_of_earlier_model:
         yield "These figures describe the frozen model, and not the final one."
     if latest.at_moved_threshold:

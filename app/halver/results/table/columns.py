@@ -11,8 +11,9 @@ from halver.errors import ConflictError, UserError
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.learning.arrays import Flags
 from halver.projects import questions
-from halver.results.audits import sample
+from halver.results.audits import findings, sample
 from halver.results.predictions import Verdicts
+from halver.results.suspected_errors import unswayed_verdicts
 from halver.results.table.answer_columns import AnswerColumns
 from halver.results.table.names import OF_CLASSES, OF_MODEL, OWN, ColumnNames
 from halver.selection.corpus import ProjectCorpus
@@ -72,6 +73,7 @@ class TableColumns(ColumnNames):
 
     def verdicts(self, question: Question) -> Verdicts:
         if question.id not in self._verdicts:
+            findings.up_to_date(self.workspace, question)  # an answered sample is hidden no more
             past_limit = self._being_limited is not None and self._being_limited.id == question.id
             self._verdicts[question.id] = Verdicts(
                 self.workspace, question, self.user is not None, self.patience, past_limit
@@ -150,8 +152,16 @@ class TableColumns(ColumnNames):
         )
         if ending == "_final":
             return ColumnValues(cells, np.where(people > 0, people, model))
+        # The model has learnt each label, so its verdict nearly always repeats it.
         are_both = (people > 0) & (model > 0)
-        return ColumnValues(["", "0", "1"], (are_both * (1 + (people != model))).astype(np.int32))
+        instead = np.where(are_both & (model != people), model, 0)
+        for position, value in unswayed_verdicts(self.workspace, question).items():
+            cell = question.classes.exported(value)
+            if are_both[position] and cell in cells and cell != cells[people[position]]:
+                instead[position] = cells.index(cell)
+        if ending == "_instead":
+            return ColumnValues(cells, instead)
+        return ColumnValues(["", "0", "1"], (are_both * (1 + (instead > 0))).astype(np.int32))
 
 
 def pinned(

@@ -80,6 +80,11 @@ def find(columns: TableColumns, query: DocumentQuery, among: Flags | None = None
     return Listing(rows, np.where(np.isnan(keys), np.inf, keys), is_cut_short)
 
 
+def count_duplicates(columns: TableColumns, found: Listing) -> int:
+    """The rows that repeat another listed one. The Overview counts each document once."""
+    return len(found.rows) - int(_once(_flags(columns, found.rows), columns.copies).sum())
+
+
 def sorting(columns: TableColumns, sort: str) -> tuple[str, bool]:
     """The column, and whether its highest come first."""
     is_falling = sort.startswith("-") and sort not in columns.names
@@ -110,7 +115,7 @@ def _audited(columns: TableColumns, question: Question, number: int, cell: Audit
     is_kept = np.ones(len(drawn), bool)
     for written, codes in ((cell.answer, evidence.answers), (cell.verdict, evidence.codes[drawn])):
         if written:
-            is_value = written in question.classes.names
+            is_value = written in question.classes.names or written in question.classes.former
             is_kept &= codes == int(written if is_value else columns.class_of(question, written))
     return _flags(columns, evidence.snapshot.unlabelled[drawn][is_kept])
 

@@ -8,8 +8,8 @@ from halver.store.filters import Conditions
 from halver.store.projects import Project, Question
 
 # What may follow a question's key.
-OF_MODEL = "_predicted", "_score", "_final", "_disagrees"
-OF_CLASSES = "", "_predicted", "_final", "_mine"
+OF_MODEL = "_predicted", "_score", "_final", "_disagrees", "_instead"
+OF_CLASSES = "", "_predicted", "_final", "_instead", "_mine"
 OWN = "_mine", "_recent"
 _FOR_LEADS = "", *OF_MODEL, "_reason", "_note", "_people", "_state", "_batch"
 

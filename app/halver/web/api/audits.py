@@ -46,6 +46,9 @@ class AuditReport(BaseModel):
     of_other_rows: bool = Field(
         default=False, description="The question covers other rows now, so `share` is outdated."
     )
+    of_other_classes: bool = Field(
+        default=False, description="A class has been added, merged or removed since."
+    )
     corrected: int = Field(
         default=0, description="Labels of the sample that changed after the figures were made."
     )
@@ -128,12 +131,13 @@ def _report(site: Site, question: Question, audit: Audit) -> AuditReport:
         return AuditReport(**stored, unanswered=missing)
     checked = question_status.of_audit(site.workspace, question, audit)
     found, classes = checked.findings, question.classes
-    kept = {v: each for v, each in found.by_value.items() if v in {*classes.names, *classes.former}}
+    kept = {v: each for v, each in found.by_value.items() if v in checked.classes}
     return AuditReport(
         **stored,
         unanswered=found.unanswered,
         of_earlier_model=checked.is_of_earlier_model,
         of_other_rows=checked.is_of_other_rows,
+        of_other_classes=checked.is_of_other_classes,
         corrected=checked.corrected,
         classes={classes.exported(value): each for value, each in kept.items()},
         accuracy=found.accuracy,

@@ -6,7 +6,8 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import progress
 from halver.documents import lookup
-from halver.projects import class_changes, class_merges, first_labels, questions
+from halver.projects import class_changes, class_merges, first_labels
+from halver.results.audits.class_lock import changing_classes
 from halver.store.projects import Question
 from halver.web.api.dependencies import Caller, LeadQuestion
 from halver.web.site import ThisSite
@@ -76,8 +77,7 @@ def list_classes(site: ThisSite, asked: LeadQuestion) -> ClassList:
 
 @router.post("", status_code=201)
 def add_class(site: ThisSite, user: Caller, asked: LeadQuestion, new: NewClass) -> ClassList:
-    with site.database.write() as session:
-        question = questions.locked(session, asked)
+    with changing_classes(site.workspace, asked) as (session, question):
         examples = [lookup.with_id(session, question.project, i).position for i in new.examples]
         class_changes.add(session, question, [new.name], new.keep_yes_and_no)
         first_labels.give(session, question, user, new.name, examples)
@@ -87,8 +87,7 @@ def add_class(site: ThisSite, user: Caller, asked: LeadQuestion, new: NewClass) 
 @router.post("/merge")
 def merge_class(site: ThisSite, asked: LeadQuestion, merge: ClassMerge) -> ClassList:
     """Its answers count as those of `into`, until it is restored."""
-    with site.database.write() as session:
-        question = questions.locked(session, asked)
+    with changing_classes(site.workspace, asked) as (session, question):
         value, into = (class_changes.called(question.classes, n) for n in (merge.name, merge.into))
         class_merges.merge(session, question, value, into)
         return ClassList.of(session, question)
@@ -97,8 +96,7 @@ def merge_class(site: ThisSite, asked: LeadQuestion, merge: ClassMerge) -> Class
 @router.post("/remove")
 def remove_class(site: ThisSite, asked: LeadQuestion, which: NamedClass) -> ClassList:
     """Its documents are asked again. Its answers stay in the log, and count if it is restored."""
-    with site.database.write() as session:
-        question = questions.locked(session, asked)
+    with changing_classes(site.workspace, asked) as (session, question):
         class_merges.remove(session, question, class_changes.called(question.classes, which.name))
         return ClassList.of(session, question)
 
@@ -106,8 +104,7 @@ def remove_class(site: ThisSite, asked: LeadQuestion, which: NamedClass) -> Clas
 @router.post("/restore")
 def restore_class(site: ThisSite, asked: LeadQuestion, which: NamedClass) -> ClassList:
     """Reverses a merge or a removal. Answers that were given since then stay."""
-    with site.database.write() as session:
-        question = questions.locked(session, asked)
+    with changing_classes(site.workspace, asked) as (session, question):
         value = class_merges.formerly_called(question.classes, which.name)
         class_merges.restore(session, question, value)
         return ClassList.of(session, question)

@@ -17,6 +17,7 @@ from halver.formats.writers import WRITERS
 from halver.projects import questions
 from halver.projects.questions import QuestionSettings
 from halver.results import predictions
+from halver.results.audits.class_lock import changing_classes
 from halver.store.answers import Kind
 from halver.store.projects import Project, Question, Role
 from halver.web.api.dependencies import (
@@ -93,8 +94,8 @@ def change_question(
     if "follows" in changes.model_fields_set:
         changes.follows = changes.follows or ""
     questions.read_hints_ahead(site.database, asked.project, changes.hint_column)
-    with site.database.write() as session:
-        questions.configure(session, question := session.get_one(Question, asked.id), changes)
+    with changing_classes(site.workspace, asked) as (session, question):
+        questions.configure(session, question, changes)
     return KeyedSettings.of(question)
 
 

@@ -11,6 +11,7 @@ from halver.annotation import batch_labels, reservations
 from halver.documents import removal, search, search_query
 from halver.errors import ConflictError, ForbiddenError, UserError
 from halver.results.export import exporting
+from halver.results.table import listing
 from halver.results.table.columns import TableColumns
 from halver.store.columns import row_sets
 from halver.store.people import User
@@ -72,6 +73,7 @@ def _contents(view: TableView) -> dict[str, Any]:
     past = batch_labels.standing(columns.session, question, _LISTED_BATCHES) if verdicts else []
     return {
         "found": found,
+        "duplicates": listing.count_duplicates(columns, found),
         "start": start,
         "page_size": ROWS,
         "rows": view.rows(found.page(start, ROWS), beside),

@@ -33,6 +33,7 @@ _TITLES = {
     "_score": "Score",
     "_final": "Label or verdict",
     "_disagrees": "The model disagrees",
+    "_instead": "Model instead",
     "_reason": "Reason",
     "_note": "Note",
     "_people": "Answered by",
@@ -59,12 +60,18 @@ class TableView:
         among = listing.of_question(self.columns, self.question, self.address)
         return listing.find(self.columns, self.address, among)
 
+    @property
+    def shows_doubts(self) -> bool:
+        """Whether the rows are those that the model disagrees with."""
+        return f"{self.question.key}_disagrees=1" in self.address.where
+
     def rows(self, positions: list[int], beside: list[str]) -> list[TableRow]:
         columns, question = self.columns, self.question
         if not positions:
             return []
         endings = ["_mine", "_note"]
         endings += ["", "_state", "_predicted", "_score"] if columns.is_lead else []
+        endings += ["_instead"] if self.shows_doubts else []
         value_of = {question.classes.exported(value): value for value, _ in question.classes}
         uploaded = documents.uploaded(columns.session, columns.project, sorted(positions))
         cells = {position: row for position, _, row in uploaded}
@@ -104,7 +111,7 @@ class TableView:
     def choices(self) -> list[str]:
         """The columns that the table does not always draw."""
         drawn = (
-            ["", "_predicted", "_score", "_state", "_disagrees"]
+            ["", "_predicted", "_score", "_state", "_disagrees", "_instead"]
             if self.columns.is_lead
             else ["_mine"]
         )
@@ -126,6 +133,12 @@ class TableView:
             joint = ":" if test == "=" else f" {filters.TESTS[test]}"
             return f"{self.title(name)}{joint} {self._in_words(name, value)}"
         return written
+
+    def class_name(self, written: str) -> str:
+        """An audit's cell may name a class that has since been merged or removed."""
+        classes = self.question.classes
+        is_value = written in classes.names or written in classes.former
+        return classes.names[written] if is_value else written
 
     def people(self) -> list[str]:
         """Those who have answered this question."""

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
 from halver.annotation import progress
-from halver.projects import class_changes, class_merges, questions
+from halver.projects import class_changes, class_merges
+from halver.results.audits.class_lock import changing_classes
 from halver.store.projects import Question
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import is_htmx, redirect, render
@@ -30,8 +31,7 @@ def card(session: Session, question: Question) -> dict[str, Any]:
 
 @contextmanager
 def _changing(site: Site, asked: Question, seen: str = "") -> Iterator[tuple[Session, Question]]:
-    with site.database.write() as session:
-        question = questions.locked(session, asked)
+    with changing_classes(site.workspace, asked) as (session, question):
         refuse_if_changed(seen, question.classes.names)
         yield session, question
 

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.documents import themes
-from halver.projects import class_changes, first_labels, questions, readiness
+from halver.projects import class_changes, first_labels, readiness
+from halver.results.audits.class_lock import changing_classes
 from halver.web.pages.dependencies import LeadQuestion, Me
 from halver.web.pages.projects import classes
 from halver.web.rendering import render
@@ -54,8 +55,7 @@ def make_class(
     example: Annotated[list[int] | None, Form(max_length=first_labels.MOST_EXAMPLES)] = None,
 ) -> Response:
     """Several themes may be one class, so the name may be that of a class already."""
-    with site.database.write() as session:
-        question = questions.locked(session, asked)
+    with changing_classes(site.workspace, asked) as (session, question):
         if is_new := class_changes.called(question.classes, name) is None:
             class_changes.add(session, question, [name])
         first_labels.give(session, question, user, name, example or [])

@@ -30,7 +30,7 @@ def shares_card(
         if by := by or shares.likely_column(site.workspace, project) or "":
             usual = shares.usual_period(site.workspace, project, by)
             found = shares.by_column(site.workspace, question, number, by, usual and (per or usual))
-    except UserError as error:  # such as dates in doubt. Another column can still be chosen.
+    except UserError as error:  # such as dates in doubt, or a new class
         problem = str(error)
     if value not in question.classes.names:
         value = shares.main_class(question, found)
