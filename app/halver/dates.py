@@ -13,7 +13,7 @@ _LONGEST = 64
 _UNSTATED = datetime(1, 1, 1, tzinfo=UTC)
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _TIME = re.compile(
-    r"(?:t|,? +(?:at +)?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? *(?:[ap]\.?m\.?)?"
+    r"(?:t|,? +(?:(?:at|um|à) +)?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? *(?:[ap]\.?m\.?)?"
     r" *(?:z|[a-z]{3,4})? *(?:[+-]\d\d?(?::?\d\d)?)?(?: *\([^()]*\))?(?= |$)"
 )
 # dateutil finds a date in "5" or "1.2", so only these shapes reach it.
@@ -24,6 +24,26 @@ _YEAR_OF_RIS = re.compile(r"\d{4}//+", re.ASCII)
 _CLOCK = re.compile(r"(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) *(?:([ap])\.?m\b)?", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/]|\. ?)(\d\d?)\2(\d{4}|\d\d)", re.ASCII)
 _NAMED = re.compile(rf"(?=.*\d)[a-z\d ,./-]*?\b{_MONTH}\b[a-z\d ,./-]*", re.ASCII)
+
+_DAY_MONTH_YEAR = re.compile(
+    r"(?:[^\W\d]+\.?,? )?(?:(?:den|le) )?(\d\d?)(?:\.|er|º)?[ -]?(?:de )?([^\W\d]{3,})\.?[ -]"
+    r"(?:de )?(\d{4}|\d\d)(?: uhr)?"
+)
+# German, French, Spanish, Italian, Portuguese and Dutch, where the English name will not do.
+_OTHER_MONTHS = (
+    "januar jänner janvier enero gennaio janeiro januari",
+    "februar février fevrier febrero febbraio fevereiro februari",
+    "märz maerz mrz mars marzo março maart mrt",
+    "avril abril aprile",
+    "mai mayo maggio maio mei",
+    "juni juin junio giugno junho",
+    "juli juillet julio luglio julho",
+    "août aout agosto augustus",
+    "septembre septiembre settembre setembro",
+    "oktober octobre octubre ottobre outubro",
+    "novembre noviembre novembro",
+    "dezember décembre decembre diciembre dicembre dezembro",
+)
 
 
 class DateOrder(StrEnum):
@@ -98,9 +118,17 @@ def _of_day(text: str) -> Readings:
             day = _numeric(match[1], match[2], match[3] or "1")
     elif _YEAR_OF_RIS.fullmatch(text):
         day = _numeric(text[:4], "1", "1")
+    elif (match := _DAY_MONTH_YEAR.fullmatch(text)) and (month := _other_month(match[2])):
+        day = _numeric(match[3], str(month), match[1])
     elif _NAMED.fullmatch(text):
         day = _parsed(text, dayfirst=True)
     return Readings(day, day)
+
+
+def _other_month(start: str) -> int | None:
+    """None also for a start such as "jui", which two months have."""
+    found = [n for n, names in enumerate(_OTHER_MONTHS, 1) if f" {start}" in f" {names}"]
+    return found[0] if len(found) == 1 else None
 
 
 def _numeric(year: str, month: str, day: str) -> date | None:

@@ -159,6 +159,36 @@ def test_word_gives_the_text_as_it_reads_with_changes_accepted():
     assert word_text(word_of(tracked, f"{form}</w:tbl>")) == "It was good\ntoday\n\nTyped"
 
 
+def test_word_gives_a_row_of_a_table_as_a_line_and_no_hidden_text():
+    cell = "<w:tc><w:p><w:r><w:t>{}</w:t></w:r></w:p></w:tc>".format
+    table = f"<w:tbl><w:tr>{cell('Name')}{cell('Age')}</w:tr><w:tr>{cell('Ann')}{cell(31)}</w:tr>"
+    hidden = "<w:p><w:r><w:rPr><w:vanish/></w:rPr><w:t>Draft</w:t></w:r></w:p>"
+    assert word_text(word_of(f"{table}</w:tbl>", hidden)) == "Name\tAge\nAnn\t31"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "text/plain; format=flowed; delsp=yes\n\nThe bus was la \nte again, and nobody said why",
+        'text/html\n\n<p style="display:none">Teaser<p>The bus was late again, and nobody said why',
+        "multipart/alternative; boundary=b\n\n--b\n\nUse HTML\n--b\nContent-Type: text/html\n\n"
+        "The bus was late again, and nobody said why\n--b--",
+    ],
+)
+def test_mail_reads_as_a_mail_program_shows_it(cells, body):
+    texts = cells({"a.eml": f"Content-Type: {body}"})
+    assert texts == ["The bus was late again, and nobody said why"]
+
+
+def test_many_json_files_make_one_table(gathered, zipped):
+    days = {f"news/{n}.json": f'[{{"text": "Day {n}"}}]' for n in range(MAX_TABLES + 1)}
+    others = {"users.json": '[{"name": "Ann"}]', "cut.json": '[{"text": '}
+    tables, notes = gathered({"chat.zip": zipped(days | others)})
+    rows = [row.cells for row in tables["chat.jsonl"].rows()]
+    assert rows == [{"text": f"Day {n}", "file_name": name} for n, name in enumerate(days)]
+    assert all(name in notes for name in others)
+
+
 def test_a_web_page_is_read_in_the_encoding_that_it_declares(cells):
     page = '<meta charset="windows-1251"><pre>Да\nнет</pre><table><tr><td>a<td>b</table>'
     assert cells({"a.htm": page.encode("cp1251")}) == ["Да\nнет\n\na b"]

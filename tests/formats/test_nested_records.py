@@ -42,6 +42,7 @@ def test_nested_objects_become_dotted_columns(values):
     "page",
     [
         lambda posts: {"data": posts, "includes": {"users": [{"name": "Ann " * 50}]}},
+        lambda posts: {"nextCursorMark": "x", "resultList": {"result": posts}},
         lambda posts: {"took": 3, "hits": {"total": 2, "hits": posts}},
         lambda posts: {"ok": True, "messages": posts, "has_more": True},
     ],
@@ -58,6 +59,28 @@ def test_a_record_with_a_list_of_its_own_is_no_page(records):
     person = {"user": "Ann", "posts": [{"text": "a"}, {"text": "b"}]}
     for record in order, chat, person:
         assert records(lines(record), "a.jsonl") == [record]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        lambda a, b: {"DOI": "10.1000/1", "title": [a], "abstract": f"<jats:p>{b}</jats:p>"},
+        lambda a, b: {"ok": 1, "message": {"DOI": "10.1000/1", "title": [a], "abstract": b}},
+        lambda a, b: {"_id": a, "_source": {"title": a, "body": b, "bio": f"{a} {b}"}},
+        lambda a, b: {"title": {"rendered": a}, "content": {"rendered": b}, "slug": "x"},
+        lambda a, b: {"title": a, "post": b, "post_html": f"<p>{b}</p>"},
+        lambda a, b: {"text": [a, b], "user": {"title": "Dr", "name": b, "town": a}},
+    ],
+)
+def test_the_text_is_found_in_lists_and_wrappers(shown, record):
+    pairs = [("Late again", "The bus did not come"), ("Thank you", "The library is open")]
+    assert shown(lines(*(record(*pair) for pair in pairs))) == ["\n\n".join(p) for p in pairs]
+
+
+def test_chats_and_mixed_posts_are_read_as_text(shown):
+    turns = [{"role": "user", "content": "Why so?"}, {"role": "assistant", "content": "Because"}]
+    assert shown(lines({"id": 1, "messages": turns})) == ["user: Why so?\n\nassistant: Because"]
+    assert shown(lines({"selftext": "A post"}, {"body": "A reply"})) == ["A post", "A reply"]
 
 
 def test_abstracts_are_rebuilt(shown):

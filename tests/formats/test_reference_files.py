@@ -81,6 +81,7 @@ def test_no_bibtex_entry_is_lost(opened):
             r"5% \& 7\% cost $5 to $9, ~3 {[}sic{]} \textless 2",
             "5% & 7% cost $5 to $9, ~3 [sic] < 2",
         ),
+        (r"$\frac{1}{n+1}$ and $\sqrt{x}$", "1/(n+1) and √x"),
         (r"C:\Users\data", r"C:\Users\data"),
     ],
 )

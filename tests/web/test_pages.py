@@ -32,11 +32,16 @@ def test_an_upload_is_previewed_with_its_guesses_and_imported_once(study, web):
     assert "Added 1 document," in client.get(url, follow_redirects=True).text
 
 
-def test_an_unreadable_file_names_the_line_and_leaves_nothing(settings, web):
-    reply = upload(web.browser(), b'id,text\n1,Fine\n2,"Never closed\n3,Also fine\n')
-    assert reply.status_code == 422
-    assert re.search(r"line 3", reply.text, re.IGNORECASE) and "quot" in reply.text
+def test_an_unreadable_file_names_the_line_and_can_be_read_in_another_way(settings, web):
+    content, client = b'id,text\n1,Fine\n2,"Never closed\n3,Also fine\n', web.browser()
+    assert web.api().post("/uploads", files={"file": ("a.csv", content)}).status_code == 422
     assert not list((settings.data_dir / "uploads").iterdir())
+
+    preview = upload(client, content).headers["location"]
+    for reply in client.get(preview), client.post(preview, data={"name": "Notes"}):
+        assert re.search(r"line 3", reply.text, re.IGNORECASE) and "quot" in reply.text
+    assert "4 rows" in client.post(f"{preview}/preview", data={"try_format": "text"}).text
+    assert client.post(preview, data={"name": "Notes", "text": "text"}).status_code == 303
 
 
 def test_users_text_stays_text_on_every_page(study, web):

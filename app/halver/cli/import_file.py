@@ -97,7 +97,7 @@ def import_file(
         gathered, opened = gather(named_files(files), Path(scratch), options), []
         for name, path in gathered.files:
             with naming(name, len(gathered.files)):
-                try_in_child(name, path)
+                try_in_child(name, path, options)
                 opened.append(
                     open_file(path, options, text_column or (), id_column, label_column, rule, name)
                 )

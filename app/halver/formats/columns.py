@@ -12,6 +12,7 @@ from halver.formats.names import listing, quoted
 from halver.formats.table import Cell, Table, cell_text, is_blank, storable
 from halver.formats.vocabulary import (
     ABSTRACTS,
+    BODIES,
     EXPORT_ID,
     IDS,
     is_known,
@@ -26,6 +27,7 @@ _SAMPLE_CHARS = 2_000
 # A word before a space, or one character of a script that has no spaces.
 _WORD = re.compile(r"[^\W\d] |[\u0e00-\u0eff\u3040-\u9fff]")
 _WORDS_OF_PROSE = 3
+_SPEAKERS = ("role", "speaker", "from")
 _MISSING = re.compile(
     r"\W*(n\W?a|nan|null|none|nil|0|missing|empty|unknown|k\W*a|无|無|なし"
     r"|(not |non |no |un)(available|applicable|provided|given|disponible))?\W*",
@@ -59,7 +61,12 @@ def choose_columns(
 
     sample = _sample(table, without={*text_columns, id_column, label_column})
     id_column = id_column or guess_id(sample)
-    candidates = {c: sample[c] for c in _uploaded(table) if c in sample and c != id_column}
+    # Or a text's copy in HTML would be the longer one.
+    candidates = {
+        column: list(map(without_markup, sample[column]))
+        for column in _uploaded(table)
+        if column in sample and column != id_column
+    }
     text_columns = (
         text_columns or [c for c in table.text if c in candidates] or guess_text(candidates)
     )
@@ -84,12 +91,33 @@ def shown_text(
     cells: Mapping[str, Cell], text_columns: Sequence[str], keeps_markup: bool = False
 ) -> str:
     """What an annotator reads, and what is searched and learnt from."""
-    texts = [cell_text(cells.get(column)) for column in text_columns]
-    if not keeps_markup:
-        texts = list(map(without_markup, texts))
+    if keeps_markup:
+        texts = [cell_text(cells.get(column)) for column in text_columns]
+    else:
+        texts = [without_markup(readable(cells.get(column))) for column in text_columns]
         if len(texts) > 1 and says_no_abstract(texts[-1]) and key(text_columns[-1]) in ABSTRACTS:
             texts.pop()
     return storable("\n\n".join(text for text in texts if not is_blank(text)))
+
+
+def readable(value: Cell) -> str:
+    """A list of words, paragraphs or a chat's turns as running text. Any other is left as JSON."""
+    if not isinstance(value, list):
+        return cell_text(value)
+    parts = [item if isinstance(item, str) else _turn(item) for item in value]
+    if None in parts:
+        return cell_text(value)
+    texts = [part for part in parts if part]
+    return ("\n\n" if any(" " in text for text in texts) else " ").join(texts)
+
+
+def _turn(item: Cell) -> str | None:
+    said = (
+        {key(n): v for n, v in item.items() if isinstance(v, str)} if isinstance(item, dict) else {}
+    )
+    speaker = next((f"{said[name]}: " for name in _SPEAKERS if name in said), "")
+    texts = (text for name, text in said.items() if name in BODIES or (speaker and name == "value"))
+    return next((speaker + text for text in texts), None)
 
 
 def is_title_only(cells: Mapping[str, Cell], text_columns: Sequence[str]) -> bool:

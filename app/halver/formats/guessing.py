@@ -15,6 +15,7 @@ from halver.formats.vocabulary import (
     TITLES,
     key,
     says_no_abstract,
+    unwrapped,
     words,
 )
 
@@ -61,6 +62,11 @@ def guess_text(sample: Sample) -> list[str]:
     """The title, if there is one, then the body. Empty if no column holds anything."""
     if holds_references(sample):
         return _of_references(sample)
+    columns = {name: column for column, name in unwrapped(sample).items()}
+    return [columns[name] for name in _of_table({n: sample[c] for n, c in columns.items()})]
+
+
+def _of_table(sample: Sample) -> list[str]:
     varied = {column: values for column, values in sample.items() if not _has_one_value(values)}
     # Unless it is named as the text, and nothing else could be.
     sentences = ([v for v in values if " " in v or not v.isascii()] for values in varied.values())
@@ -81,7 +87,13 @@ def guess_text(sample: Sample) -> list[str]:
         body = max(wholes, key=prose.__getitem__, default=body)
     if body and not title:
         title = next((c for c in others if _is_title_of(c, body)), None)
-    if chosen := [column for column in (title, body) if column]:
+    # Posts and their comments come in one file, each kind with its own name for the text.
+    alternatives = [
+        column
+        for column in others
+        if body and {key(column), key(body)} <= BODIES and _fills_gaps(sample[column], sample[body])
+    ]
+    if chosen := [column for column in (title, body, *alternatives) if column]:
         return chosen
     return [column for column in sample if any(sample[column])][:1]
 
@@ -109,6 +121,10 @@ def _has_one_value(values: Sequence[str]) -> bool:
     return len(values) > 1 and len(set(values)) == 1 and bool(values[0])
 
 
+def _fills_gaps(values: Sequence[str], body: Sequence[str]) -> bool:
+    return any(values) and not any(map(all, zip(values, body, strict=True)))
+
+
 def _is_cut_from(short: Sequence[str], whole: Sequence[str]) -> bool:
     """Whether each text starts the other column's, and some visibly break off."""
     starts = [_CUT_OFF.sub("", text) for text in short]
@@ -122,8 +138,14 @@ def _is_cut_from(short: Sequence[str], whole: Sequence[str]) -> bool:
 
 
 def _is_title_of(column: str, body: str) -> bool:
-    """`review_title` goes with `review_text`, but `job_title` does not."""
-    return column != body and is_title(column) and words(column)[:1] == words(body)[:1]
+    """`review_title` goes with `review_text`, but `job_title` does not.
+
+    So does `title.rendered` with `content.rendered`.
+    """
+    own, other = words(column), words(body)
+    if "." in column and key(column.partition(".")[0]) in TITLES and own[1:] == other[1:]:
+        return column != body
+    return column != body and is_title(column) and own[:1] == other[:1]
 
 
 def _name_weight(column: str) -> float:

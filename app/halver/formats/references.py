@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from halver.formats.table import Cell, cell_text, is_blank, storable
-from halver.formats.vocabulary import BODIES, LIKELY_BODIES, key, says_no_abstract, words
+from halver.formats.vocabulary import BODIES, LIKELY_BODIES, key, says_no_abstract, unwrapped, words
 
 # What databases and reference managers call each field, the surest name first.
 _NAMES = {
@@ -22,9 +22,9 @@ _NAMES = {
     "pmid": "pmid pubmedid medlinepmid idspmid externalidspubmed",
     "journal": "journal journalname journaltitle journal/book sourcetitle publicationtitle "
     "secondarytitle periodicalfull containertitle primarylocationsourcedisplayname pubtitle "
-    "jt so booktitle",
-    "volume": "volume journalvolume bibliovolume",
-    "issue": "issue journalissue biblioissue number",
+    "journalinfojournaltitle jt so booktitle",
+    "volume": "volume journalvolume journalinfovolume bibliovolume",
+    "issue": "issue journalissue journalinfoissue biblioissue number",
     "first_page": "pages pagination startpage pagestart firstpage bibliofirstpage journalpages",
     "last_page": "endpage pageend lastpage bibliolastpage",
     "keywords": "authorkeywords keywords keywordsdisplayname indexkeywords meshterms",
@@ -182,7 +182,7 @@ def _holds_references(columns: tuple[str, ...]) -> bool:
 
 @lru_cache(maxsize=256)
 def _candidates(columns: tuple[str, ...]) -> Mapping[str, list[str]]:
-    by_key = {key(column): column for column in reversed(columns)}
+    by_key = {key(name): column for column, name in reversed(unwrapped(columns).items())}
     tags = next((tags for start, tags in _TAGS.items() if start in columns), {})
     if "PMID" in columns and "TY" not in columns:
         by_key.pop("so", None)

@@ -1,6 +1,8 @@
 """What people call their columns, in several languages."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 EXPORT_ID = "halver_id"
 # The last column of an export that holds duplicates: the id of the row that each one repeats.
@@ -15,6 +17,18 @@ def words(name: str) -> list[str]:
 def key(name: str) -> str:
     """The spelling under which a name is listed here."""
     return "".join(words(name))
+
+
+def unwrapped(columns: Iterable[str]) -> dict[str, str]:
+    """Each column's name without the object that wraps most of them, such as Reddit's `data`."""
+    names = {column: column for column in columns}
+    wrappers = Counter(column.partition(".")[0] for column in names if "." in column)
+    has_own_text = any(is_known(column) and key(column) not in IDS for column in names)
+    for wrapper, count in wrappers.most_common(1):
+        if 2 * count > len(names) and not has_own_text:  # a post's `user` is no wrapper
+            inner = {column: column.removeprefix(f"{wrapper}.") for column in names}
+            return {column: column if name in names else name for column, name in inner.items()}
+    return names
 
 
 def _names(listed: str) -> frozenset[str]:
@@ -37,7 +51,7 @@ ABSTRACTS = _names("abstract ab abstractnote zusammenfassung résumé resumen re
 
 # A column with one of these names holds the text, however long the others are.
 BODIES = ABSTRACTS | _names("""
-    text body content fulltext bodytext inhalt texte contenu texto contenido conteúdo testo
+    text body content fulltext bodytext selftext inhalt texte contenu texto contenido conteúdo testo
     tekst inhoud treść текст 文本 正文 内容 內容 本文 テキスト 텍스트 본문 내용 نص النص
 """)
 

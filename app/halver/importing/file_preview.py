@@ -8,9 +8,11 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from halver import dates
-from halver.formats.columns import ColumnChoice, choose_columns
+from halver.errors import UserError
+from halver.formats.columns import ColumnChoice, choose_columns, readable
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table
+from halver.formats.references import fields_of, reference_columns
 from halver.formats.table import Guess, Row, Table, cell_text, storable
 from halver.importing.plan import FilePlan, KnownIds
 
@@ -33,6 +35,7 @@ class Preview(BaseModel):
         description="The columns whose dates could be day-first or month-first, with an example."
     )
     warning: str = Field(default="", description="Says so if the file would add nothing new.")
+    problem: str = Field(default="", description="Why the file cannot be read as it is.")
     offered_label: str | None = None
     """The column of another screening tool's decisions."""
     label_counts: dict[str, dict[str, int]] = {}
@@ -42,11 +45,28 @@ class Preview(BaseModel):
         self, text: Sequence[str], id: str | None, label: str | None, known_ids: KnownIds | None
     ) -> FilePlan:
         """Check the user's choice of columns. Without `id`, Halver numbers the rows."""
+        if self.problem:
+            raise UserError(self.problem)
         rows = [Row(0, {**cells}) for cells in self.rows]
         table = Table(self.columns, [], lambda: iter(rows))
         choice = choose_columns(table, text, id, label, known_ids is not KnownIds.OVERWRITE)
         columns = choice if id else replace(choice, id=None)
         return FilePlan(name=self.name, options=self.options, columns=columns, known_ids=known_ids)
+
+
+def of_unreadable(name: str, options: ReadOptions, problem: str) -> Preview:
+    return Preview(
+        name=name,
+        options=options,
+        problem=problem,
+        guesses=[],
+        notes=[],
+        columns=[],
+        chosen=ColumnChoice([], None),
+        rows=[],
+        row_count=0,
+        open_dates={},
+    )
 
 
 def of_file(path: Path, name: str, options: ReadOptions) -> Preview:
@@ -63,11 +83,16 @@ def of_file(path: Path, name: str, options: ReadOptions) -> Preview:
         columns=table.columns,
         offered_label=table.label,
         chosen=choose_columns(table, needs_text=False),
-        rows=[
-            {c: storable(cell_text(row.cells.get(c))[:_CELL_CHARACTERS]) for c in table.columns}
-            for row in first
-        ],
+        rows=[_shown_cells(row, table.columns) for row in first],
     )
+
+
+def _shown_cells(row: Row, columns: Sequence[str]) -> dict[str, str]:
+    cells = {column: readable(row.cells.get(column)) for column in columns}
+    authors = reference_columns(columns).get("authors", "")
+    if isinstance(row.cells.get(authors), list):
+        cells[authors] = "; ".join(fields_of(row.cells).authors)
+    return {column: storable(text[:_CELL_CHARACTERS]) for column, text in cells.items()}
 
 
 def _survey(table: Table) -> tuple[int | None, dict[str, str]]:

@@ -26,15 +26,18 @@ def receive(
     files: Iterable[tuple[str, BinaryIO]],
     project: Project | None = None,
     options: ReadOptions | None = None,
+    keeps_unreadable: bool = False,
 ) -> Import:
-    """Keep named files for their preview, unless a table among them cannot be read."""
+    """Keep named files for their preview. A table that cannot be read is an error, or is kept."""
     upload, options = uploads.new([], user), options or ReadOptions()
     upload.project_id = project.id if project else None
     try:
         uploads.keep_gathered(workspace, upload, files, options)
+        previews = Previews(workspace, upload)
+        read = previews.attempt if keeps_unreadable else previews.read
         for number, name in enumerate(upload.file_names):
             with naming(name, len(upload.file_names)):
-                Previews(workspace, upload).read(number, options)
+                read(number, options)
         with workspace.database.write() as session:
             session.add(upload)
     except Exception:

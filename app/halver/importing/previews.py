@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from halver.errors import NotFoundError
+from halver.errors import NotFoundError, UserError
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table
 from halver.importing import file_preview, own_exports, uploads
@@ -55,6 +55,15 @@ class Previews:
             preview.warning = pool.read(self._file(number), warn)
         self._save(number, preview)
         return preview
+
+    def attempt(self, number: int, options: ReadOptions) -> Preview:
+        """Read the file anew. If that fails, its preview says why."""
+        try:
+            return self.read(number, options)
+        except UserError as error:
+            name = self._upload.file_names[number]
+            self._save(number, preview := file_preview.of_unreadable(name, options, str(error)))
+            return preview
 
     def label_counts(self, number: int, column: str) -> Counter[str]:
         preview = self.get(number)

@@ -11,7 +11,6 @@ from halver import dates
 from halver.annotation import reasons
 from halver.formats.citations.sections import sections_of
 from halver.formats.limits import MAX_FILE_BYTES
-from halver.formats.readers import FORMATS
 from halver.formats.references import holds_references
 from halver.formats.table import cell_text
 from halver.formats.vocabulary import says_no_abstract
@@ -49,7 +48,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals |= {"goals": GOALS, "strategies": STRATEGIES, "writers": WRITERS}
-_templates.globals |= {"formats": FORMATS, "max_bytes": MAX_FILE_BYTES, "tests": TESTS}
+_templates.globals |= {"max_bytes": MAX_FILE_BYTES, "tests": TESTS}
 _templates.globals["write"] = written_figures
 _templates.globals["exclusion"] = reasons
 _templates.globals["column_names"] = ColumnNames

@@ -28,14 +28,20 @@ LARGEST_BODY = MAX_FILE_BYTES + 400 * MOST_FILES  # each comes with its name
 _LIMITS = {"MAX_FIELDS": 100, "MAX_FIELD_SIZE": 1 << 20}
 
 
-async def documents(request: Request, site: Site, user: User, project: Project | None) -> Import:
+async def documents(
+    request: Request,
+    site: Site,
+    user: User,
+    project: Project | None,
+    keeps_unreadable: bool = False,
+) -> Import:
     """For a project that the user leads, or for a new one."""
     if project is None:
         await run_in_threadpool(require_creator, site, user)
     async with form(request, MOST_FILES) as (files, fields):
         options = ReadOptions.from_form(fields)
         return await run_in_threadpool(
-            intake.receive, site.workspace, user, files, project, options
+            intake.receive, site.workspace, user, files, project, options, keeps_unreadable
         )
 
 

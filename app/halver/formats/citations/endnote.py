@@ -79,7 +79,9 @@ def tagged_entries(source: Source) -> Iterator[Citation]:
             if entry is None or tag == "TY" or (is_again and after_blank and tag != last):
                 yield from [entry] if entry else []
                 entry = Citation(line)
-            entry.add(tag, _TYPES.get(found[2], "GEN") if tag == "TY" else found[2] or "")
+            value = _TYPES.get(found[2], "GEN") if tag == "TY" else found[2] or ""
+            for each in value.split(" %A ") if tag == "AU" else [value]:  # CNKI's share a line
+                entry.add(tag, each)
         elif entry and tag == "TI" and not is_blank(text):
             entry.tags[tag][-1] += [" ", text]
         elif entry and not is_blank(text):

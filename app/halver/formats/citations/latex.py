@@ -20,16 +20,21 @@ _PIECE = re.compile(
 )
 # Not "$5 to $9".
 _MATH = re.compile(r"(?<!\\)\$(?=[^$]{0,200}[\\^_<>=]|[A-Za-z]\w?\$)([^$]{0,200}[^\s\\$])\$(?!\d)")
+_FRACTION = re.compile(r"\\[dt]?frac ?\{([^{}]{0,200})\} ?\{([^{}]{0,200})\}")
 _FONT = re.compile(r"it|bf|em|rm|sc|sl|tt|sf|relax")
 _PUNCTUATION = {"---": "—", "--": "–", "``": "“", "''": "”"}
 _MORE_SYMBOLS = {"textless": "<", "textgreater": ">", "lt": "<", "gt": ">", "textbar": "|"}
 
 
 def plain_text(value: str) -> str:
-    text = _PIECE.sub(_plain_piece, _MATH.sub(r"\1", value))
+    text = _PIECE.sub(_plain_piece, _FRACTION.sub(_fraction, _MATH.sub(r"\1", value)))
     for written, meant in _PUNCTUATION.items():
         text = text.replace(written, meant)
     return unicodedata.normalize("NFC", re.sub(r"(?<=[^\W\d]\.)~|(?<=[^\W\d])~(?=\w)", " ", text))
+
+
+def _fraction(found: re.Match[str]) -> str:
+    return "/".join(f"({part})" if re.search("[ +-]", part) else part for part in found.groups())
 
 
 def _plain_piece(found: re.Match[str]) -> str:
@@ -49,6 +54,7 @@ def _plain_piece(found: re.Match[str]) -> str:
 @lru_cache(maxsize=4096)
 def _converted(command: str) -> str:
     try:
-        return str(LatexNodes2Text().latex_to_text(command)).strip()
+        text = str(LatexNodes2Text().latex_to_text(command)).strip()
     except (IndexError, KeyError, TypeError, AttributeError):  # it wanted more arguments
         return ""
+    return "" if "%s" in text else text.removesuffix("()")  # places for arguments, left empty

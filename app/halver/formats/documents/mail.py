@@ -22,6 +22,7 @@ _ESCAPED_FROM = re.compile(rb"^>(?=>*From )")
 _HEADER = re.compile(rb"[!-9;-~]+:")
 # What programs declare when they have not looked.
 _DEFAULT_CHARSETS = (None, "us-ascii", "utf-8", "iso-8859-1", "unknown-8bit")
+_LONGEST_STUB = 500
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "ks_c_5601-1987": "cp949"}
 
 
@@ -77,16 +78,32 @@ def _texts(part: EmailMessage) -> Iterator[str]:
         inner = [each for each in part.get_payload() if isinstance(each, EmailMessage)]
         if part.get_content_subtype() == "alternative":
             inner.sort(key=lambda each: each.get_content_type() != "text/plain")
-            yield next(filter(None, ("\n\n".join(_texts(each)).strip() for each in inner)), "")
+            yield _plainest_whole("\n\n".join(_texts(each)).strip() for each in inner)
         else:
             yield from (text for each in inner for text in _texts(each))
     elif part.get_content_type() in ("text/plain", "text/html") and not part.is_attachment():
         payload = part.get_payload(decode=True)
         text = _decoded(payload if isinstance(payload, bytes) else b"", part.get_content_charset())
         if part.get_content_subtype() == "html":
-            yield read_web_page(text).text
+            yield read_web_page(text, is_mail=True).text
         else:
-            yield text.replace("\r\n", "\n").strip()
+            yield _unwrapped(text.replace("\r\n", "\n"), part).strip()
+
+
+def _plainest_whole(forms: Iterator[str]) -> str:
+    """The plain form may only say "View this message in HTML"."""
+    first = next(forms, "")
+    if len(first) > _LONGEST_STUB:
+        return first
+    return next((form for form in forms if len(form) > 3 * len(first)), first)
+
+
+def _unwrapped(text: str, part: EmailMessage) -> str:
+    """In "flowed" text, a space at a line's end joins it to the next, even within a word."""
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+    return re.sub(r"(?<!\n--) \n(?![>\n]) ?", space, text)
 
 
 def _decoded(data: bytes, charset: str | None) -> str:

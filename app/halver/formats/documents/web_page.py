@@ -8,7 +8,10 @@ from selectolax.lexbor import LexborHTMLParser
 from halver.formats.encodings import detect_encoding, unicode_encoding
 from halver.markup import BLOCK_TAGS, tidy
 
-_UNREAD = "script, style, noscript, template, svg, iframe, select, nav, [hidden]"
+_UNREAD = """script, style, noscript, template, svg, iframe, select, nav, [hidden],
+    body:has(main) > :is(header, footer, aside):not(:has(main, h1))"""
+# A page may unfold these with a script, but a message cannot.
+_UNSEEN_IN_MAIL = '[style*="display:none" i], [style*="display: none" i]'
 _DECLARES_ENCODING = re.compile(rb"<meta[^>]*charset", re.IGNORECASE)
 # Stand-ins for breaks, which outlast the joining of white space.
 _LINE, _PARAGRAPH = "\ufdd0", "\ufdd1"
@@ -19,7 +22,7 @@ class WebPage(NamedTuple):
     text: str
 
 
-def read_web_page(html: str | bytes) -> WebPage:
+def read_web_page(html: str | bytes, is_mail: bool = False) -> WebPage:
     if isinstance(html, bytes):
         if encoding := unicode_encoding(html):
             html = html.decode(encoding, "replace")
@@ -29,7 +32,7 @@ def read_web_page(html: str | bytes) -> WebPage:
     title = " ".join(node.text().split()) if (node := page.css_first("head > title")) else ""
     if page.body is None:
         return WebPage(title, "")
-    for node in reversed(page.body.css(_UNREAD)):
+    for node in reversed(page.body.css(f"{_UNREAD}, {_UNSEEN_IN_MAIL}" if is_mail else _UNREAD)):
         node.decompose()
     for node in page.body.traverse(include_text=False) if page.body.child else ():
         if node.tag in BLOCK_TAGS:

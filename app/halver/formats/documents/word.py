@@ -43,12 +43,27 @@ def _is_text_part(name: str) -> bool:
     return name.startswith(("word/document", "word/footnotes", "word/endnotes"))
 
 
+def _is_hidden(run: Element) -> bool:
+    marks = run.findall("{*}rPr/{*}vanish")
+    return any(not {"0", "false", "off"} & {*mark.attrib.values()} for mark in marks)
+
+
+def _row_as_line(row: Element) -> str | None:
+    """None for a row with several paragraphs in a cell, as in a table that lays out a page."""
+    cells = [child for child in row if child.tag.rpartition("}")[2] not in ("trPr", "tblPrEx")]
+    if any(len(cell.findall(".//{*}p")) > 1 for cell in cells):
+        return None
+    return "\t".join("".join(_texts(cell)).replace("\0", "") for cell in cells)
+
+
 def _texts(element: Element) -> Iterator[str]:
     """With a NUL, which XML cannot hold, on both sides of a paragraph."""
     name = element.tag.rpartition("}")[2]
     if name == "t":
         yield element.text or ""
-    elif name not in _UNREAD:
+    elif name == "tr" and (line := _row_as_line(element)) is not None:
+        yield f"{line}\n"
+    elif name not in _UNREAD and not (name == "r" and _is_hidden(element)):
         yield "\0" if name == "p" else _MARKS.get(name, "")
         for child in element:
             yield from _texts(child)

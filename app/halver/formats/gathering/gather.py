@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -16,7 +17,7 @@ from halver.formats.gathering.bundling import Bundling
 from halver.formats.gathering.entries import FileOpener, GivenFile, Unpacker, ending_of
 from halver.formats.gathering.sorting import TABLE_ENDINGS, sort
 from halver.formats.json_files.parquet import PARQUET
-from halver.formats.limits import check_file_count, check_size, check_table_count
+from halver.formats.limits import MAX_TABLES, check_file_count, check_size
 from halver.formats.names import listing
 from halver.formats.options import ReadOptions
 from halver.formats.packing import ZIPS, is_litter
@@ -28,6 +29,7 @@ Named = tuple[str, Path]
 """A file under the user's name for it. A name with a slash is that of a file in a folder."""
 
 _SECONDS_A_FILE = 0.005
+_READ_WITHIN_LIMITS = re.compile(r"\.(csv|tsv|tab|xls[xmb]?|ods|json|jsonl|ndjson|ris|nbib|ciw)")
 
 
 @dataclass
@@ -61,8 +63,10 @@ def gather(given: Sequence[Named], folder: Path, options: ReadOptions) -> Gather
     check_file_count(len(given))
     if missing := [name for name, path in given if not path.is_file()]:
         raise UserError(f"The file {listing(missing, 5)} cannot be opened: there is no such file.")
-    if all(_is_plain_table(*file, is_alone=len(given) == 1, options=options) for file in given):
-        check_table_count(len(given))
+    are_plain = (
+        _is_plain_table(*file, is_alone=len(given) == 1, options=options) for file in given
+    )
+    if len(given) <= MAX_TABLES and all(are_plain):
         return Gathered(list(given))
 
     sizes = {path: path.stat().st_size for _, path in given}
@@ -83,10 +87,10 @@ def gather(given: Sequence[Named], folder: Path, options: ReadOptions) -> Gather
     return Gathered(files, left_out_notes(left_out))
 
 
-def try_in_child(name: str, path: Path) -> None:
-    """For a command, which reads tables itself. These formats' libraries can take any memory."""
-    if _is_parquet(path) or ending_of(name) in (".parquet", ".bib", ".bibtex", ".xml"):
-        pool.read(path, lambda file: open_table(file, name).columns)
+def try_in_child(name: str, path: Path, options: ReadOptions | None = None) -> None:
+    """For a command, which reads tables itself. It spares the usual ones this second reading."""
+    if _is_parquet(path) or not _READ_WITHIN_LIMITS.fullmatch(ending_of(name)):
+        pool.read(path, lambda file: open_table(file, name, options).columns)
 
 
 @contextmanager

@@ -12,7 +12,8 @@ from halver.formats.columns import holds_prose
 from halver.formats.documents.kinds import DocumentKind
 from halver.formats.encodings import unicode_encoding
 from halver.formats.gathering.entries import FileOpener, GivenFile, ending_of
-from halver.formats.limits import check_table_count
+from halver.formats.gathering.joining import JSON_ENDINGS, NO_PROSE, joined
+from halver.formats.limits import MAX_TABLES, check_table_count
 from halver.formats.options import ReadOptions
 from halver.formats.plain.lines_reader import FASTTEXT_MARK
 from halver.formats.readers import format_of, open_table
@@ -26,7 +27,6 @@ TABLE_ENDINGS = re.compile(
 _ABOUT_THE_OTHERS = re.compile(r"(?i)read_?me|licen[cs]e|copying|changelog|citation")
 _AMONG_DOCUMENTS = "A table among documents is not read: upload it by itself."
 _AMONG_TABLES = "A document among tables is not read: upload it by itself."
-_NO_PROSE = "The table holds no texts."
 
 
 @dataclass
@@ -84,10 +84,15 @@ def sort(
         elif container and tables:
             found.left_out += [(document.name, _AMONG_TABLES) for document in documents]
             documents = []
+        parts = [table for table in tables if ending_of(table.name) in JSON_ENDINGS]
+        if len(parts) > MAX_TABLES:
+            whole, unread = joined(parts, opener, folder)
+            tables = [whole, *(t for t in tables if ending_of(t.name) not in JSON_ENDINGS)]
+            found.left_out += unread
         check_table_count(len(found.tables) + len(tables))
         tables = [opener.on_disk(table, folder) for table in tables]
         logs = _without_prose(tables, options) if container else []
-        found.left_out += [(table.name, _NO_PROSE) for table in logs]
+        found.left_out += [(table.name, NO_PROSE) for table in logs]
         found.tables += [table for table in tables if table not in logs]
         found.documents += documents
     return found

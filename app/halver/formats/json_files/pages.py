@@ -57,11 +57,13 @@ def _list_in(page: Cell) -> tuple[str, ...] | None:
     return min(usual, key=len, default=None) or max(paged, key=paged.__getitem__, default=None)
 
 
-def _lists(value: Cell, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], int, bool]]:
+def _lists(
+    value: Cell, path: tuple[str, ...], is_paged: bool = False
+) -> Iterator[tuple[tuple[str, ...], int, bool]]:
     if not isinstance(value, dict) or len(path) == _DEEPEST or _is_document(value):
         return
-    is_paged = any(key(name).startswith(_PAGING_WORDS) for name in value)
+    is_paged |= any(key(name).startswith(_PAGING_WORDS) for name in value)
     for name, item in value.items():
         if isinstance(item, list) and item and all(isinstance(each, dict) for each in item):
             yield (*path, name), len(cell_text(item)), is_paged
-        yield from _lists(item, (*path, name))
+        yield from _lists(item, (*path, name), is_paged)

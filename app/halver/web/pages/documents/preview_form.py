@@ -15,6 +15,7 @@ from halver.errors import UserError
 from halver.formats.columns import ColumnChoice, shown_text
 from halver.formats.guessing import is_title
 from halver.formats.options import ReadOptions
+from halver.formats.readers import FORMATS
 from halver.formats.references import Reference, holds_references, reference_of
 from halver.formats.vocabulary import EXPORT_ID
 from halver.importing import label_values
@@ -31,6 +32,7 @@ from halver.web.stale_forms import digest
 _NO_LABEL = "none"
 _REVIEW, _CLASSES, _YES_NO = "review", "classes", "yes-no"
 _FIRST_ROWS = 4
+_TO_TRY = ("format", "separator", "encoding", "header_line")
 
 
 def field(name: str, number: int) -> str:
@@ -89,6 +91,7 @@ class PreviewForm:
         return {
             "files": self._files,
             "field": field,
+            "formats": {name: words for name, words in FORMATS.items() if name != "zip"},
             "sent": self._sent,
             "purpose": self._purpose,
             "left_out": self._left_out,
@@ -119,7 +122,7 @@ class PreviewForm:
         for number, (preview, choice) in self._used.items():
             with naming(preview.name, len(self._files)):
                 rule = self._known_ids(number)
-                if not choice.text and rule is not KnownIds.OVERWRITE:
+                if not (choice.text or preview.problem) and rule is not KnownIds.OVERWRITE:
                     raise UserError("Tick at least one column as the text to read.")
                 files.append(preview.plan(choice.text, choice.id, choice.label, rule))
                 for column in preview.open_dates:
@@ -186,6 +189,8 @@ class PreviewForm:
             keys = (q.key for q in self._asked if preview.chosen.id == EXPORT_ID)
             label = next((key for key in keys if key in preview.columns), preview.offered_label)
             return preview, replace(preview.chosen, label=label)
+        if preview.problem:
+            return self._tried_again(number, preview)
         id_column, label_column = (
             str(self._sent.get(field(name, number), "")) or None
             for name in ("id_column", "label_column")
@@ -206,6 +211,13 @@ class PreviewForm:
                     choice = replace(again.chosen, label=choice.label)
                 return again, _carried_over(choice, preview, again, by_place=only_letters)
         return preview, choice
+
+    def _tried_again(self, number: int, preview: Preview) -> tuple[Preview, ColumnChoice]:
+        given = {name: str(self._sent.get(field(f"try_{name}", number), "")) for name in _TO_TRY}
+        if (options := ReadOptions.from_form(given)) != preview.options:
+            self.was_read_again = True
+            preview = self._previews.attempt(number, options)
+        return preview, replace(preview.chosen, label=preview.offered_label)
 
     def _known_ids(self, number: int) -> KnownIds | None:
         """None where there are no ids to compare."""

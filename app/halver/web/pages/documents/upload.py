@@ -32,7 +32,7 @@ _Sent = Annotated[FormData, Depends(_sent)]
 
 @router.post("/uploads", max_body_size=uploaded.LARGEST_BODY)
 async def receive(request: Request, site: ThisSite, user: Me) -> Response:
-    upload = await uploaded.documents(request, site, user, None)
+    upload = await uploaded.documents(request, site, user, None, keeps_unreadable=True)
     return redirect(request, f"/uploads/{upload.id}")
 
 
@@ -40,7 +40,7 @@ async def receive(request: Request, site: ThisSite, user: Me) -> Response:
 async def receive_more(
     request: Request, site: ThisSite, user: Me, project: LeadProject
 ) -> Response:
-    upload = await uploaded.documents(request, site, user, project)
+    upload = await uploaded.documents(request, site, user, project, keeps_unreadable=True)
     return redirect(request, f"/uploads/{upload.id}")
 
 
