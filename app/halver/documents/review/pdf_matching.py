@@ -11,6 +11,8 @@ _COPY_MARK = re.compile(r"( \(\d+\))?\.pdf$", re.IGNORECASE)
 # In letters. A shorter title, such as "Aspirin in stroke", turns up in other papers too.
 _TELLING_TITLE = 25
 _TOP_OF_PAGE = 1500
+_BEFORE_TITLE = 400
+_NOTICE = re.compile("correction|erratum|corrigendum|retraction|comment|reply")
 
 
 class Candidate(NamedTuple):
@@ -35,21 +37,29 @@ class PdfMatcher:
 
     def match(self, file_name: str, first_page: str) -> PdfMatch:
         name = unquote(_COPY_MARK.sub("", file_name))
-        # The first DOI on a page is the paper's own. Others are of papers that it cites.
-        printed = _DOI.search(first_page.casefold())
-        own = {printed[0].rstrip(".,;:"), printed[0].rstrip(".,;:)]")} if printed else set()
-        by_name = self._by_doi_in_name(name)
-        by_doi = {record for record, doi in self._dois if doi in own}
-        by_title = self._by_title(_letters(first_page)[:_TOP_OF_PAGE])
-        signs = [each for each in (by_name, self._by_title_in_name(name), by_doi, by_title) if each]
+        printed = {doi.rstrip(".,;:") for doi in _DOI.findall(first_page.casefold())}
+        spellings = printed | {doi.rstrip(".,;:)]") for doi in printed}
+        top = _letters(first_page)[:_TOP_OF_PAGE]
+        by_name, by_title_in_name = self._by_doi_in_name(name), self._by_title_in_name(name)
+        by_doi = {record for record, doi in self._dois if doi in spellings}
+        signs = [each for each in (by_name, by_title_in_name, by_doi, self._by_title(top)) if each]
         agreed = set.intersection(*signs) if signs else set()
         if len(agreed) != 1:
             return PdfMatch(None, agreed or set().union(*signs))
         [record] = agreed
-        # A comment or an erratum quotes the paper's title, but has a DOI of its own.
-        has_doi = any(each == record for each, _ in self._dois)
-        is_other = own and has_doi and not (by_doi or by_name)
-        return PdfMatch(None if is_other else record, agreed)
+        if by_name:
+            return PdfMatch(record, agreed)
+        # Errata and comments quote a paper's title, and other papers cite its DOI.
+        above = self._above_title(record, top)
+        is_notice = above is not None and _NOTICE.search(above)
+        has_other_doi = printed and not by_doi and any(each == record for each, _ in self._dois)
+        is_headed = by_title_in_name or (above is not None and len(above) <= _BEFORE_TITLE)
+        may_be_cited = len(printed) > 1 and not is_headed
+        return PdfMatch(None if is_notice or has_other_doi or may_be_cited else record, agreed)
+
+    def _above_title(self, record: int, letters: str) -> str | None:
+        places = [letters.find(title) for each, title in self._titles if each == record]
+        return letters[: min(found)] if (found := [at for at in places if at >= 0]) else None
 
     def _by_doi_in_name(self, name: str) -> set[int]:
         """A name cannot hold the slash, so any mark will do between the DOI's parts."""

@@ -119,6 +119,8 @@ def attach_many(
             placed[number] = Placed(name, Outcome.UNMATCHED, [], cause)
         elif match.record is None:
             cause = "Its DOI and title do not point to one record alone."
+            if len(match.possible) == 1:
+                cause = "It may only cite a record, or be a comment on it."
             placed[number] = Placed(name, Outcome.AMBIGUOUS, possible, cause)
         else:
             claims[match.record][number] = pdf.content_hash
