@@ -1,9 +1,11 @@
 import pytest
+from sqlalchemy import select
 
-from halver.annotation import reasons
+from halver.annotation import batch_labels, reasons
 from halver.errors import UserError
 from halver.projects import questions
 from halver.store import documents
+from halver.store.answers import Answer
 from halver.store.projects import Role
 
 WHO, HOW, WHEN = REASONS = ["Wrong population", "Wrong design", "Too old"]
@@ -79,6 +81,37 @@ def test_renaming_and_removing_reasons_loses_nothing(review):
         rename(review, {WHO: HOW.upper()})
     with pytest.raises(UserError, match="no reason “Other”"):
         rename(review, {"Other": "Else"})
+
+
+def test_a_renaming_rewrites_no_answer_and_frees_the_old_name(review, web):
+    def log():
+        with review.database.read() as session:
+            return session.execute(select(Answer.__table__)).all()
+
+    review.answer(1, False, reason=WHO)
+    before = log()
+    rename(review, {WHO: "Mice"})
+    old_tab = {"position": 2, "seen": 0, "reason": WHO}
+    refused = web.browser().post(f"/questions/{review.question.id}/label", data=old_tab)
+    assert "The reasons have just changed" in refused.text
+    assert log() == before
+    review.configure(reasons=["Mice", WHO])
+    review.answer(2, False, reason=WHO)
+    assert final(review) == {1: "Mice", 2: WHO}
+    assert "Mice" in web.api().get("/projects/news/answers").text
+
+
+def test_a_batch_gives_its_reason_until_it_is_undone_or_overruled(review, web):
+    review.answer(2, True)
+    chosen = {"position": [1, 2], "reason": HOW}
+    web.browser().post(f"/questions/{review.question.id}/batches", data=chosen)
+    assert final(review) == {1: HOW, 2: HOW}
+    review.answer(1, False, reason=WHEN)
+    assert final(review) == {1: WHEN, 2: HOW}
+    question = review.question
+    with review.database.write() as session:
+        batch_labels.undo(session, question, review.lead, 1)
+    assert final(review) == {1: WHEN}
 
 
 def test_a_reason_must_be_in_the_list_and_go_with_a_no(review):

@@ -14,7 +14,7 @@ from halver.projects import projects, questions
 from halver.results.export import exporting
 from halver.store.answers import Kind
 from halver.store.people import CredentialKind
-from halver.store.projects import Member, Question
+from halver.store.projects import Member
 from tests.support.corpus import write_csv
 
 
@@ -61,10 +61,10 @@ class Study:
             return questions.of_project(session, projects.named(session, "news"))[0]
 
     def configure(self, **settings):
-        question_id = self.question.id
+        question = self.question
         with self.database.write() as session:
             questions.configure(
-                session, session.get(Question, question_id), questions.QuestionSettings(**settings)
+                session, questions.locked(session, question), questions.QuestionSettings(**settings)
             )
 
     def task(self, user=None):

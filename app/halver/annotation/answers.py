@@ -59,7 +59,7 @@ def store(session: Session, question: Question, user: User, given: Given, revisi
     kept_note = earlier.note if earlier else ""
     new_note = kept_note if note is None else typed_text.free_text(note, "A note", LONGEST_NOTE)
     same = earlier if earlier and (earlier.kind, earlier.value) == (kind, value) else None
-    is_kept = same and reason in (None, same.reason)
+    is_kept = same and reason in (None, reasons.name_of(question, same.reason))
     new_reason = same.reason if same and is_kept else reasons.checked(question, value, reason)
     latest = max(earlier.id if earlier else 0, decision.id if decision else 0)
     is_stale = seen is not None and seen < latest

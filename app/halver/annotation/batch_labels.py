@@ -17,7 +17,6 @@ from halver.store import documents
 from halver.store.answers import Answer, Kind, LabelRow, LabelState, Origin
 from halver.store.audits import Audit, AuditDraw
 from halver.store.base import now
-from halver.store.classes import NO
 from halver.store.people import User
 from halver.store.projects import Question, Role
 
@@ -46,15 +45,19 @@ def check_size(count: int) -> None:
 
 
 def give(
-    session: Session, question: Question, lead: User, positions: Collection[int], value: str
+    session: Session,
+    question: Question,
+    lead: User,
+    positions: Collection[int],
+    value: str,
+    reason: str | None = None,
 ) -> Labelled:
     """Documents that have this label already keep it as it is."""
     check_size(len(positions))
     revision = labels.lock(session, question)
     for position in (min(positions), max(positions)):
         labels.check(question, position, Kind.LABEL, value)
-    if value == NO and reasons.is_required(question):
-        raise UserError("Here each exclusion needs its reason, so answer these one by one.")
+    stored_reason = reasons.checked(question, value, reason)
     copies = documents.copies(session, question.project)
     free = set(positions) - in_open_audit(session, question, copies)
     settled = labels.shared_with_copies(session, question, copies)
@@ -67,7 +70,13 @@ def give(
     if not wanted:
         return Labelled(None, 0, in_audit)
     number = (session.scalar(_of(question, func.max(Answer.batch))) or 0) + 1
-    given = {"kind": Kind.BATCH, "origin": Origin.BATCH, "value": value, "batch": number}
+    given: dict[str, Any] = {
+        "kind": Kind.BATCH,
+        "origin": Origin.BATCH,
+        "value": value,
+        "batch": number,
+    }
+    given["reason"] = stored_reason
     _append(session, question, lead, revision, [given | {"position": p} for p in wanted])
     changed = sum(settled.get(position) != value for position in free)
     return Labelled(number, changed, in_audit)

@@ -41,7 +41,10 @@ def standing(
     session: Session, question: Question, positions: Collection[int]
 ) -> dict[int, Decision]:
     rows = direct.run(session, _STANDING, question=question.id, positions=list(positions))
-    return {position: Decision(*rest) for position, *rest in rows}
+    return {
+        position: Decision(id, value, user_id, user_name, reasons.name_of(question, reason))
+        for position, id, value, user_id, user_name, reason in rows
+    }
 
 
 def own(session: Session, question: Question, lead: User, position: int) -> Decision | None:

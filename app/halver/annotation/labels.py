@@ -46,6 +46,7 @@ _READ_AT_LOCK = (
     "answers_needed",
     "overlap",
     "reasons",
+    "reason_names",
     "follows",
 )
 _RAISE_REVISION = (

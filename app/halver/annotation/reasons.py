@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import case, func, select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver import typed_text
 from halver.annotation import labels
 from halver.errors import UserError
-from halver.store.answers import Answer, LabelRow, LabelState, Vote
+from halver.store.answers import Answer, Kind, LabelRow, LabelState, Vote
 from halver.store.classes import NO
 from halver.store.projects import Question
 
@@ -31,6 +31,19 @@ def cleaned(typed: Sequence[str]) -> list[str]:
     return names
 
 
+def set_list(question: Question, typed: Sequence[str]) -> None:
+    """A new name gets a value of its own. One that comes back has its answers again."""
+    question.reasons = cleaned(typed)
+    known = question.reason_names
+    new = [name for name in question.reasons if name not in known.values()]
+    first = max(map(int, known), default=0) + 1
+    question.reason_names = known | {str(value): name for value, name in enumerate(new, first)}
+
+
+def name_of(question: Question, stored: str | None) -> str | None:
+    return question.reason_names.get(stored) if stored else None
+
+
 def offered(question: Question) -> list[str]:
     """A reason goes with the no, which only a question with two classes has."""
     return question.reasons if question.classes.are_two else []
@@ -41,7 +54,7 @@ def is_required(question: Question) -> bool:
 
 
 def checked(question: Question, value: str | None, written: str | None) -> str | None:
-    """The reason to store with a new answer of this value. Lock the question first."""
+    """What to store for the reason of a new answer with this value. Lock the question first."""
     known = offered(question)
     listed = ", ".join(f"“{name}”" for name in known)
     if not written:
@@ -53,8 +66,9 @@ def checked(question: Question, value: str | None, written: str | None) -> str |
     if value != NO:
         raise UserError(f"A reason goes only with the answer “{question.class_names[1]}”.")
     wanted = " ".join(written.split()).casefold()
-    if reason := next((name for name in known if name.casefold() == wanted), None):
-        return reason
+    for stored, name in question.reason_names.items():
+        if name in known and name.casefold() == wanted:
+            return stored
     raise UserError(f"The reason must be one of {listed}.")
 
 
@@ -76,8 +90,8 @@ def of_labels(
 ) -> dict[int, str]:
     """The final reason of each document that was itself excluded for one.
 
-    A lead's decision names it. Otherwise it is the highest in the list of those that people gave,
-    whoever answered first. One that has left the list ranks below the others.
+    A lead's decision or batch names it. Otherwise it is the highest in the list of those that
+    people gave, whoever answered first. One that has left the list ranks below the others.
     """
     excluded = select(LabelRow.position, Answer.reason).where(
         LabelRow.question_id == question.id,
@@ -90,21 +104,29 @@ def of_labels(
     its_vote = (Vote.question_id == LabelRow.question_id) & (Vote.position == LabelRow.position)
     voted = session.execute(excluded.join_from(LabelRow, Vote, its_vote).join(Vote.answer))
     decided = excluded.join_from(LabelRow, Answer, Answer.id == LabelRow.decision_id)
-    ranks: dict[str | None, int] = {name: rank for rank, name in enumerate(question.reasons)}
-    ranked = sorted(voted, key=lambda row: (ranks.get(row[1], len(ranks)), row[1]), reverse=True)
-    return {position: reason for position, reason in [*ranked, *session.execute(decided)] if reason}
+    in_batch = (Answer.question_id == LabelRow.question_id) & (Answer.position == LabelRow.position)
+    in_batch &= (Answer.batch == LabelRow.batch) & (Answer.kind == Kind.BATCH)
+    batched = excluded.join_from(LabelRow, Answer, in_batch)
+
+    def rank(stored: str | None) -> tuple[int, str]:
+        name = name_of(question, stored) or ""
+        return [*question.reasons, name].index(name), name
+
+    ranked = sorted(voted, key=lambda row: rank(row.reason), reverse=True)
+    rows = [*ranked, *session.execute(decided), *session.execute(batched)]  # the last one counts
+    return {position: name for position, stored in rows if (name := name_of(question, stored))}
 
 
-def in_use(session: Session, question: Question) -> dict[str, int]:
-    """How many documents have had each reason, including those that have left the list."""
-    query = select(Answer.reason, func.count(Answer.position.distinct()))
-    query = query.filter_by(question_id=question.id).where(Answer.reason.is_not(None))
-    rows = session.execute(query.group_by(Answer.reason))
-    return {reason: count for reason, count in rows if reason}
+def in_use(session: Session, question: Question) -> set[str]:
+    """The reasons that any answer has given, including those that have left the list."""
+    given = set(
+        session.scalars(select(Answer.reason).filter_by(question_id=question.id).distinct())
+    )
+    return {name for stored, name in question.reason_names.items() if stored in given}
 
 
 def rename(session: Session, question: Question, new_names: Mapping[str, str]) -> None:
-    """In the list and on every answer. `question` must be locked, and belong to this session."""
+    """Its answers follow. `question` must be locked, and belong to this session."""
     used = in_use(session, question)
     if unknown := [old for old in new_names if old not in {*question.reasons, *used}]:
         raise UserError(f"This question has no reason “{unknown[0]}”.")
@@ -113,7 +135,9 @@ def rename(session: Session, question: Question, new_names: Mapping[str, str]) -
     taken = {name.casefold() for name in used if name not in renamed}
     if clash := [new for old, new in renamed.items() if old in used and new.casefold() in taken]:
         raise UserError(f"“{clash[0]}” has answers of its own, so no other can take its name.")
-    question.reasons = cleaned([renamed.get(name, name) for name in question.reasons])
-    if renamed:
-        given = update(Answer).filter_by(question_id=question.id).where(Answer.reason.in_(renamed))
-        session.execute(given.values(reason=case(renamed, value=Answer.reason)))
+    question.reason_names = {
+        stored: renamed.get(name, name)
+        for stored, name in question.reason_names.items()
+        if name in used
+    }
+    set_list(question, [renamed.get(name, name) for name in question.reasons])

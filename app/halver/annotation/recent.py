@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import and_, bindparam, func, select
 from sqlalchemy.orm import Session, aliased
 
+from halver.annotation import reasons
 from halver.annotation.history import IS_DECIDED
 from halver.store import direct
 from halver.store.answers import Answer, Kind, LabelRow, Vote
@@ -48,4 +49,5 @@ _LATEST = (
 
 def answers(session: Session, question: Question, user: User) -> list[RecentAnswer]:
     whose = {"project": question.project_id, "question": question.id, "user": user.id}
-    return [RecentAnswer(*row) for row in direct.run(session, _LATEST, **whose)]
+    found = [RecentAnswer(*row) for row in direct.run(session, _LATEST, **whose)]
+    return [each._replace(reason=reasons.name_of(question, each.reason)) for each in found]

@@ -113,6 +113,12 @@ class ArchiveValidator:
         row["row_filter"] = self._filter(row["row_filter"])
         try:
             row["reasons"] = reasons.cleaned(row["reasons"])
+            named = row["reason_names"]
+            require(
+                all(value.isdecimal() and is_storable(name) for value, name in named.items())
+                and set(row["reasons"]) <= set(named.values()),
+                "its reasons or highlighted words are not valid",
+            )
             for name in ("words_for", "words_against"):
                 row[name] = highlights.cleaned(row[name])
         except UserError:

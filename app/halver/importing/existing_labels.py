@@ -6,7 +6,6 @@ from collections import Counter
 from sqlalchemy import ARRAY, Select, Text, func, insert, literal, select
 from sqlalchemy.orm import Session
 
-from halver.annotation import labels
 from halver.errors import UserError
 from halver.formats.names import listing
 from halver.formats.vocabulary import EXPORT_ID
@@ -52,8 +51,8 @@ def store(
     """Gives the summary's lines on the labels."""
     if not found.label_values.counts:
         return []
-    question = question_for(session, project, plan)
-    revision = labels.lock(session, question)
+    question = questions.locked(session, question_for(session, project, plan))
+    revision = question.revision
     if (names := _class_names(session, question, plan, found)) != question.class_names:
         questions.configure(session, question, QuestionSettings(classes=names))
     values = label_values.resolve(found.label_values, plan, question.classes)

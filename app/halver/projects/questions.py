@@ -113,9 +113,7 @@ def locked(session: Session, question: Question) -> Question:
 
 
 def configure(session: Session, question: Question, settings: QuestionSettings) -> None:
-    """`question` must belong to this session."""
-    revision = labels.lock(session, question)
-    session.refresh(question)
+    """`question` must be new, or come from `locked`."""
     for field, what, limit in [
         ("prompt", "The question", 500),
         ("keywords", "The keywords", 500),
@@ -123,13 +121,11 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     ]:
         if (text := getattr(settings, field)) is not None:
             setattr(question, field, typed_text.free_text(text, what, limit))
-    for field, cleaned in [
-        ("reasons", reasons.cleaned),
-        ("words_for", highlights.cleaned),
-        ("words_against", highlights.cleaned),
-    ]:
+    if settings.reasons is not None:
+        reasons.set_list(question, settings.reasons)
+    for field in ("words_for", "words_against"):
         if (typed := getattr(settings, field)) is not None:
-            setattr(question, field, cleaned(typed))
+            setattr(question, field, highlights.cleaned(typed))
     if settings.goal not in (None, question.goal):
         question.goal = _one_of(settings.goal, list(GOALS), "goal")
         question.strategy = GOALS[question.goal].default_strategy
@@ -156,7 +152,7 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     if (question.answers_needed, question.overlap) != before:
         voted = select(Vote.position).filter_by(question_id=question.id).distinct()
         for batch in documents.batches(session.scalars(voted).all()):
-            labels.settle(session, question, revision, batch)
+            labels.settle(session, question, question.revision, batch)
 
 
 def of_project(session: Session, project: Project, with_deleted: bool = False) -> list[Question]:

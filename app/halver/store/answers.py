@@ -68,7 +68,7 @@ class Answer(Base):
     """The same person's answer that this one corrects or undoes."""
     note: Mapped[str] = mapped_column(default="")
     reason: Mapped[str | None]
-    """Why the answer is no. It follows a renaming, and stays when it leaves the question's list."""
+    """Why the answer is no: a key of the question's `reason_names`."""
     batch: Mapped[int | None]
     """The batch of labels that it gives or takes back. A question's are counted from 1."""
     seconds: Mapped[float | None]

@@ -85,6 +85,8 @@ class Question(Base):
     """Those that are merged or removed, oldest first. None where there has never been one."""
     reasons: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     """For answering no. Where people give different ones, the earlier in this list counts."""
+    reason_names: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default="{}")
+    """By the value that answers hold, with those that have left the list."""
     words_for: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     words_against: Mapped[list[str]] = mapped_column(JSON, default=list, server_default="[]")
     """Like `words_for`, highlighted on the label page."""

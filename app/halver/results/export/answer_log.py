@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import and_, select
 
+from halver.annotation import reasons
 from halver.formats.table import Cell, ExportTable
 from halver.formats.vocabulary import EXPORT_ID
 from halver.formats.writers import WRITERS
@@ -31,7 +32,7 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
     with workspace.database.read() as session:
         ids = select(Answer.id).join(Question).filter_by(project_id=project.id, deleted_at=None)
         answer_ids = session.scalars(ids.order_by(Answer.id)).all()
-        asked = {q.id: (q.key, q.classes) for q in questions.of_project(session, project)}
+        asked = {q.id: (q, q.classes) for q in questions.of_project(session, project)}
     has_former = any(classes.former for _, classes in asked.values())
 
     def rows() -> Iterator[list[Cell]]:
@@ -42,12 +43,12 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
             with workspace.database.read() as session:
                 found = session.execute(query.where(Answer.id.in_(batch))).all()
             for answer in found:
-                key, classes = asked[answer.question_id]
+                question, classes = asked[answer.question_id]
                 counted = classes.counts_as(answer.value)
                 yield [
                     answer.id,
                     answer.halver_id,
-                    key,
+                    question.key,
                     answer.name,
                     answer.kind.value,
                     classes.exported(answer.value) if answer.value else None,
@@ -58,7 +59,7 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                     answer.created_at.isoformat(timespec="seconds"),
                     answer.role and answer.role.value,
                     answer.batch,
-                    answer.reason,
+                    reasons.name_of(question, answer.reason),
                     *[counted and classes.exported(counted)] * has_former,
                 ]
 

@@ -27,6 +27,7 @@ def label_at_once(
     found: LeadQuestion,
     ids: Annotated[list[str], Body()],
     label: Annotated[str, Body()],
+    reason: Annotated[str | None, Body()] = None,
 ) -> NewBatch:
     """Such labels train the model, but are no evidence for stopping or in an audit."""
     batch_labels.check_size(len(ids))
@@ -36,7 +37,7 @@ def label_at_once(
         raise NotFoundError(f"There is no document “{unknown[0]}”, so none was labelled.")
     value = answers.written_value(found, label)
     with site.database.write() as session:
-        done = batch_labels.give(session, found, user, positions.values(), value)
+        done = batch_labels.give(session, found, user, positions.values(), value, reason)
     return NewBatch(**done._asdict())
 
 

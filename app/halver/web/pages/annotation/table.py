@@ -13,6 +13,7 @@ from halver.errors import ConflictError, ForbiddenError, UserError
 from halver.results.export import exporting
 from halver.results.table import listing
 from halver.results.table.columns import TableColumns
+from halver.store.classes import NO
 from halver.store.columns import row_sets
 from halver.store.people import User
 from halver.store.projects import Question
@@ -108,14 +109,17 @@ def label_at_once(
     user: Me,
     question: LeadQuestion,
     address: _Address,
-    value: Annotated[str, Form()],
+    value: Annotated[str, Form()] = "",
+    reason: Annotated[str | None, Form()] = None,
     classes: Annotated[str, Form()] = "",
     position: Annotated[list[int] | None, Form()] = None,
     all_of: Annotated[str, Form()] = "",
 ) -> Response:
     positions = _all_of(site, user, question, address, all_of) if all_of else position or []
     with site.database.write() as session:
-        done = batch_labels.give(session, question, user, positions, value)
+        done = batch_labels.give(
+            session, question, user, positions, NO if reason else value, reason
+        )
         check_classes(question, classes)
         reservations.release(session, question, user)  # so that the next pick knows these labels
     link = address.link(start=address.start or None, **done._asdict())

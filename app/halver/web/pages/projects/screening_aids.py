@@ -42,7 +42,7 @@ def save_reasons(
             return render(request, "projects/parts/confirm_reasons.html", retyped=retyped)
         if reworded == "rename":
             reasons.rename(session, question, retyped)
-        question.reasons = wanted
+        reasons.set_list(question, wanted)
     saved = render(request, "projects/parts/settings_reasons.html", question=question, is_new=True)
     saved.headers.update({"HX-Retarget": "#reasons-form", "HX-Reswap": "outerHTML"})
     return saved
