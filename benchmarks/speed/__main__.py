@@ -69,6 +69,9 @@ def _arguments() -> argparse.Namespace:
         default=str(Path(sys.executable).with_name("halver")),
         help="the command to measure; default: the one beside this Python",
     )
+    parser.add_argument(
+        "--released", type=_program, help="the command of an earlier release, to compare with"
+    )
     parser.add_argument("--chromium", default="chromium", help="the browser's command")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="the parts to run")
     parser.add_argument(
@@ -91,7 +94,7 @@ def _program(name: str) -> Path:
 def main() -> None:
     args = _arguments()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
-    programs = Programs(args.halver, args.asreview, shutil.which(args.chromium))
+    programs = Programs(args.halver, args.asreview, shutil.which(args.chromium), args.released)
     memory, load = psutil.virtual_memory().total / 1e9, os.getloadavg()[0]
     print(f"{os.cpu_count()} cores, {memory:.0f} GB of memory, load {load:.1f} at the start.")
     with (

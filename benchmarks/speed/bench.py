@@ -17,6 +17,7 @@ class Programs(NamedTuple):
     halver: Path
     asreview_python: Path | None
     chromium: str | None
+    released: Path | None
 
 
 class Resting(NamedTuple):

@@ -73,6 +73,13 @@ class Project:
         if (count := self.server.api.get(self.path).json()["documents"]) != len(self.dataset):
             raise RuntimeError(f"{count} of {len(self.dataset)} documents were imported.")
 
+    def ask_anew(self, key: str, goal: str = "classify") -> None:
+        """Go on with a new question of two classes, which has only the two starting labels."""
+        self.server.api.post(f"{self.path}/questions", json={"key": key, "goal": goal})
+        self._question, self.labelled = f"{self.path}/questions/{key}", set()
+        for row in self.dataset.starting_rows:
+            self.answer(row)
+
     def page_path(self) -> str:
         """Where the question's pages are. Only the first page tells."""
         home = self.server.pages.get("/").text

@@ -16,6 +16,8 @@ class Scale(NamedTuple):
     late_labels: int
     most_labels: int
     annotators: int
+    opening_turns: int
+    """By one annotator without a pause, before a crowd."""
     lone_turns: int
     crowd_turns: int
     """For each annotator."""
@@ -35,6 +37,7 @@ FULL = Scale(
     late_labels=2000,
     most_labels=20_000,
     annotators=50,
+    opening_turns=100,
     lone_turns=25,
     crowd_turns=10,
     idle_seconds=940,  # Halver lets a project go after a quarter of an hour
@@ -51,6 +54,7 @@ QUICK = Scale(
     late_labels=50,
     most_labels=200,
     annotators=4,
+    opening_turns=4,
     lone_turns=2,
     crowd_turns=2,
     idle_seconds=2,

@@ -12,7 +12,9 @@ from benchmarks.speed.service import HOST, Service, free_port, http_client
 
 
 class Server:
-    def __init__(self, halver: Path, folder: Path, embeddings: bool) -> None:
+    def __init__(
+        self, halver: Path, folder: Path, embeddings: bool, is_released: bool = False
+    ) -> None:
         self.port = free_port()
         self.api, self.pages = http_client(self.port), http_client(self.port)
         self.token = ""
@@ -24,6 +26,8 @@ class Server:
         self._settings = {"HALVER_DATA_DIR": str(self._data)}
         if not embeddings:
             self._settings["HALVER_EMBEDDINGS"] = "off"
+        if is_released:
+            self._settings["PYTHONPATH"] = ""  # the caller's could lead to today's code
         self.service = Service(self._command, self._settings, folder)
 
     def sign_in(self) -> None:
