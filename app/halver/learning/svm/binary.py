@@ -94,7 +94,8 @@ class Svm:
     def scores_of(self, rows: Rows) -> Floats:
         """The same for some documents. A few take no pass over the pool."""
         if isinstance(self.kernel, BlockKernel) and 8 * len(rows) < len(self.kernel.diagonal):
-            return self.learnt().scores(self.kernel.features.take(rows)) + self.prior_of(rows)
+            linear = self.learnt()
+            return self.kernel.dot_of(rows, linear.weights) + linear.intercept + self.prior_of(rows)
         return self.scores[rows]
 
     def linear(self) -> LinearModel:

@@ -10,6 +10,7 @@ from scipy.sparse import csc_array, csr_array
 
 from halver.learning.arrays import Arrays, Floats, Rows
 from halver.learning.features.blocks import Features
+from halver.learning.svm.gram_cache import places_in
 
 _FEW_DOCUMENTS = 32
 _SMALL_SIDE, _SMALL_MATRIX = 400, 10_000
@@ -22,6 +23,7 @@ class BlockKernel:
     def __init__(self, features: Features, shares: Mapping[str, float]) -> None:
         self.features = features
         self.shares = shares
+        self._taken: tuple[Rows, Features] | None = None
 
     @cached_property
     def diagonal(self) -> Floats:
@@ -41,6 +43,15 @@ class BlockKernel:
 
     def combine(self, support: Rows, weights: Floats) -> Floats:
         return dot(self.features, self.weight_vector(support, weights))
+
+    def dot_of(self, rows: Rows, vector: Arrays) -> Floats:
+        """w·x for some documents. Their copy is kept, since the next pick has nearly the same."""
+        if (taken := self._taken) and len(rows) <= len(taken[0]) < 2 * len(rows):
+            places = places_in(taken[0], rows)
+            if places.min() >= 0:
+                return dot(taken[1], vector)[places]
+        self._taken = taken = rows.copy(), self.features.take(rows)
+        return dot(taken[1], vector)
 
     def subset(self, rows: Rows) -> "BlockKernel":
         return BlockKernel(self.features.take(rows), self.shares)
@@ -69,6 +80,10 @@ def dot(features: Features, vector: Mapping[str, NDArray[Any]]) -> Floats:
 
 
 def _sparse_gram(block: csr_array, rows: Rows, columns: Rows) -> Floats:
+    if len(columns) == 1:  # a new label
+        terms, vector = slice(*block.indptr[columns[0] : columns[0] + 2]), np.zeros(block.shape[1])
+        np.add.at(vector, block.indices[terms], block.data[terms])
+        return np.asarray(block[rows] @ vector)[:, None]
     if max(len(rows), len(columns)) <= _SMALL_SIDE and len(rows) * len(columns) <= _SMALL_MATRIX:
         return _small_sparse_gram(block, rows, columns)
     right = block[columns].astype(np.float64)

@@ -44,11 +44,12 @@ def solve_on_gram(
             missed = np.flatnonzero(~working & (slack < -_MISSED))
             worst_first = missed[np.argsort(slack[missed], kind="stable")]
             working[worst_first[: max(_FEWEST_ADDED, int(working.sum()))]] = True
-            among = gram[working].compress(working, axis=1)
+            among = _among(gram, working)
             q = dual_matrix(among, bias, signs[line, working], nu[line, working])
             guess = (alpha > 0) | (slack < 0)
             alpha[working] = solve_exactly(q, guess[working], targets[line, working])
-            slack = slack_of(alpha, line, alpha > 0)
+            is_few = 4 * np.count_nonzero(alpha) < len(alpha)  # or copying their lines costs more
+            slack = slack_of(alpha, line, alpha > 0 if is_few else slice(None))
             if not (slack[~working] < -_MISSED).any():
                 break
     return alphas
@@ -66,13 +67,20 @@ def solve_exactly(q: Floats, guess: Flags, targets: Floats) -> Floats:
     """From a guess at which examples are support vectors."""
 
     def on_support(support: Flags) -> Floats:
-        alpha = np.zeros(len(q))
-        _, alpha[support], failed = dposv(q[support][:, support], targets[support])
+        alpha, among = np.zeros(len(q)), _among(q, support).T  # as LAPACK has it, without a copy
+        _, alpha[support], failed = dposv(
+            among, targets[support], lower=True, overwrite_a=not support.all()
+        )
         if failed:
             raise FitError("the kernel is not positive definite")
         return alpha
 
     return _pivot(on_support, lambda alpha: q @ alpha - targets, guess, _EXACT)
+
+
+def _among(matrix: Floats, flags: Flags) -> Floats:
+    """These lines and columns, or the matrix itself if they are all."""
+    return matrix if flags.all() else matrix[flags].take(np.flatnonzero(flags), axis=1, mode="clip")
 
 
 def solve_complementary(matrix: Floats, start: Floats) -> tuple[Floats, Floats]:
