@@ -18,7 +18,11 @@ def role_in(session: Session, user: User, project: Project) -> Role | None:
 
 
 def require(session: Session, user: User, project: Project | None, role: Role) -> Project:
-    held = project and role_in(session, user, project)
+    return admit(project, project and role_in(session, user, project), role)
+
+
+def admit(project: Project | None, held: Role | None, role: Role) -> Project:
+    """`require`, for someone whose role is already known."""
     if project is None or held is None or project.deleted_at:
         raise NotFoundError("There is no such project.")
     if role is Role.LEAD and held is not Role.LEAD:

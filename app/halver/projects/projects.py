@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from filelock import FileLock, Timeout
 from sqlalchemy import ColumnElement, bindparam, delete, or_, select
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, contains_eager
 
 from halver import typed_text
 from halver.errors import ConflictError, NotFoundError
@@ -14,7 +14,7 @@ from halver.projects import questions
 from halver.projects.questions import QuestionSettings
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
-from halver.store.projects import Member, Project, Role
+from halver.store.projects import Member, Project, Question, Role
 from halver.workspace import Workspace
 
 
@@ -25,6 +25,13 @@ def has_content() -> ColumnElement[bool]:
 
 
 _NAMED = select(Project).where(Project.name == bindparam("name"), has_content())
+_NAMED_QUESTION = (
+    select(Question)
+    .filter_by(key=bindparam("key"), deleted_at=None)
+    .join(Question.project)
+    .where(Project.name == bindparam("name"), has_content())
+    .options(contains_eager(Question.project))
+)
 
 
 def check_name(name: str) -> str:
@@ -59,6 +66,13 @@ def find(session: Session, name: str) -> Project | None:
     if not typed_text.is_storable(name):
         return None
     return session.scalar(_NAMED, {"name": name.strip()})
+
+
+def find_question(session: Session, name: str, key: str) -> Question | None:
+    """With its project, in one query."""
+    if not typed_text.is_storable(name + key):
+        return None
+    return session.scalar(_NAMED_QUESTION, {"name": name.strip(), "key": key})
 
 
 def named(session: Session, name: str) -> Project:

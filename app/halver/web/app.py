@@ -13,7 +13,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from halver.resources import STATIC
 from halver.web import api, errors, pages
-from halver.web.api.dependencies import token_user
+from halver.web.api.dependencies import require_token
 from halver.web.guard import Guard
 from halver.web.pages.dependencies import signed_in
 from halver.web.site import Site
@@ -49,7 +49,7 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
 
     app.get("/healthz", tags=["Health"])(health)
     for router in _routers(api, "router"):
-        app.include_router(router, prefix="/api/v1", dependencies=[Depends(token_user)])
+        app.include_router(router, prefix="/api/v1", dependencies=[Depends(require_token)])
     for router in _routers(pages, "router"):
         app.include_router(router, include_in_schema=False, dependencies=[Depends(signed_in)])
     for router in _routers(pages, "public_router"):

@@ -115,7 +115,7 @@ def rename_reasons(site: ThisSite, asked: LeadQuestion, new_names: dict[str, str
         409: {"description": "What is left is held by others, or not ready. Ask again later."},
     },
 )
-def next_document(site: ThisSite, user: Caller, asked: MemberQuestion) -> NextDocument | Response:
+def next_document(site: ThisSite, user: Caller, asked: MemberQuestion) -> Response:
     """Reserves a document. You get the same one again until you answer or skip it."""
     task = tasks.next_task(site.workspace, asked, user)
     if task is NoTask.FINISHED:
@@ -123,13 +123,15 @@ def next_document(site: ThisSite, user: Caller, asked: MemberQuestion) -> NextDo
     if isinstance(task, NoTask):
         raise HTTPException(409, _TRY_LATER[task], {"Retry-After": "5"})
     document = task.document
-    return NextDocument(
+    reply = NextDocument(
         id=document.halver_id,
         text=document.text,
         labels_used=task.labels_used,
         may_stop=task.may_stop,
         reads_to_stop=task.reads_to_stop,
     )
+    # FastAPI would check a model again, in another thread.
+    return Response(reply.model_dump_json(), media_type="application/json")
 
 
 @router.put("/{question}/labels/{id:path}", status_code=204)

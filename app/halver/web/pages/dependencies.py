@@ -18,7 +18,7 @@ from halver.store.projects import Project, Question, Role
 from halver.web.errors import SignedOutError
 from halver.web.guard import SAFE_METHODS
 from halver.web.rendering import is_htmx
-from halver.web.site import Site, ThisSite
+from halver.web.site import Site, site_of
 
 PAGE_SIZE = 20
 Count = Annotated[int, Query(ge=0, lt=2**31)]
@@ -32,8 +32,9 @@ def session_of(request: Request, site: Site) -> SignedIn | None:
         return credentials.identify(session, secret, CredentialKind.SESSION)
 
 
-async def signed_in(request: Request, site: ThisSite) -> SignedIn:
+async def signed_in(request: Request) -> SignedIn:
     """A request that changes anything must also carry the session's CSRF token."""
+    site = site_of(request)
     person = await run_in_threadpool(session_of, request, site)
     if person is None:
         raise SignedOutError
@@ -60,13 +61,14 @@ Me = Annotated[User, Depends(_user)]
 
 def _admit(request: Request, session: Session, project: Project | None, role: Role) -> Project:
     user = request.state.person.user
-    project = access.require(session, user, project, role)
-    request.state.is_lead = access.role_in(session, user, project) is Role.LEAD
+    held = project and access.role_in(session, user, project)
+    project = access.admit(project, held, role)
+    request.state.is_lead = held is Role.LEAD
     return project
 
 
-def _lead_project(request: Request, site: ThisSite, _: Person, project_id: RowId) -> Project:
-    with site.database.read() as session:
+def _lead_project(request: Request, _: Person, project_id: RowId) -> Project:
+    with site_of(request).database.read() as session:
         return _admit(request, session, session.get(Project, project_id), Role.LEAD)
 
 
@@ -74,8 +76,8 @@ class _QuestionFor:
     def __init__(self, role: Role) -> None:
         self._role = role
 
-    def __call__(self, request: Request, site: ThisSite, _: Person, question_id: RowId) -> Question:
-        with site.database.read() as session:
+    def __call__(self, request: Request, _: Person, question_id: RowId) -> Question:
+        with site_of(request).database.read() as session:
             question = session.scalar(_QUESTION, {"id": question_id})
             project = _admit(request, session, question.project if question else None, self._role)
             assert question is not None

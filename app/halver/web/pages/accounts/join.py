@@ -54,7 +54,7 @@ def _start(session: Session, project: Project) -> str:
 @public_router.get("")
 async def show(request: Request, site: ThisSite, secret: str) -> Response:
     with suppress(SignedOutError):
-        await signed_in(request, site)
+        await signed_in(request)
     return await run_in_threadpool(_page, request, site, secret)
 
 

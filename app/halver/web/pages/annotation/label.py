@@ -17,20 +17,19 @@ from halver.results.audits import sample
 from halver.store.answers import Answer, Kind, LabelState
 from halver.store.documents import Document
 from halver.store.imports import Import
+from halver.store.people import User
 from halver.store.projects import Question
 from halver.web.pages.annotation import label_layout
 from halver.web.pages.annotation.answer_form import AnswerForm
 from halver.web.pages.dependencies import Me, MemberQuestion, RowId
 from halver.web.rendering import is_htmx, redirect, render
-from halver.web.site import ThisSite
+from halver.web.site import Site, site_of
 
 router = APIRouter(prefix="/questions/{question_id}")
 
 
 class _LabelPage:
-    def __init__(
-        self, request: Request, site: ThisSite, user: Me, question: MemberQuestion
-    ) -> None:
+    def __init__(self, request: Request, site: Site, user: User, question: Question) -> None:
         self.request, self.site, self.user, self.question = request, site, user, question
 
     def draw(
@@ -100,7 +99,12 @@ class _LabelPage:
         return highlights.in_text(self.question, document.text)
 
 
-LabelPage = Annotated[_LabelPage, Depends()]
+async def _page(request: Request, user: Me, question: MemberQuestion) -> _LabelPage:
+    """As a dependency, the class itself would be sent to a thread."""
+    return _LabelPage(request, site_of(request), user, question)
+
+
+LabelPage = Annotated[_LabelPage, Depends(_page)]
 _ShowsWhy = Annotated[bool, Form(alias="why")]
 
 
