@@ -34,10 +34,16 @@ def test_an_update_asks_only_about_new_records_and_tests_their_recall_alone(stud
     flow = stages.counts()
     assert (flow["identified"], flow["duplicates"], flow["duplicates_of_previous"]) == (104, 4, 3)
     assert (flow["screened"], flow["not_screened"]) == (len(new), 100 - len(new))
-    assert flow["previous"] == {"records": 120, "included": 30, "awaiting": 0}
+    assert flow["previous"] == {
+        "records": 120,
+        "not_screened": len(unread),
+        "included": 30,
+        "awaiting": 0,
+    }
     assert (flow["included"], flow["total_included"]) == (25, 55)
     report = words(web.browser().get(f"/questions/{study.question.id}/report"))
     assert "Total reports included in review (n = 55)" in report
+    assert f"Of those, {len(unread)} had been left unread" in report
     assert "With the 30 of its previous version, the review includes 55 reports." in report
 
     # Taken back, its picks are still no evidence about the records that they could not be.

@@ -136,13 +136,13 @@ def test_the_test_is_reported_with_its_outcome_and_what_it_counted(review):
     assert "recall was below 90% with the hypergeometric test" in text
     assert "on a sequence of 10 picks" in text
     assert "12 of them (10 picked by Halver and 2 chosen by a person or shown for" in text
-    assert "The test counted 1 undecided document as missed." in text
+    assert "The test counted 1 undecided record as missed." in text
     assert "was not rejected (p = " in text
-    assert "We skipped 1 document without an answer." in text
+    assert "We skipped 1 record without an answer." in text
     unread = 147 - len(label_until_advised(review))
     text = methods(review)
     assert "hypothesis was rejected (p = 0.02" in text
-    assert f"with 39 relevant documents found and {unread} unread." in text
+    assert f"with 39 relevant records found and {unread} unread." in text
     assert not any(word in text for word in ("Departing", "batches", "recall target", "trust"))
     review.add_rows([("id", "text"), (160, "wheat coffee bank")])
     assert "tested in 2 batches" in methods(review)
@@ -189,4 +189,4 @@ def test_picks_that_the_test_leaves_out_are_named(review):
     label(review, 2)
     limit_to_ids(review)
     label_until_advised(review)
-    assert "We left out 2 picks made while some documents could not be picked" in methods(review)
+    assert "We left out 2 picks made while some records could not be picked" in methods(review)

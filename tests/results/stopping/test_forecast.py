@@ -66,6 +66,20 @@ def test_there_is_none_while_skips_stand_in_the_way(review):
     for _ in range(4):
         review.answer(review.next(), Kind.SKIP)
     assert review.task().reads_to_stop is None
+    assert 0 < review.task().advice.recall.reads_once_decided <= 144
+
+
+def test_it_never_counts_on_documents_that_were_labelled_in_bulk(review, web):
+    label(review, 30)
+    unread = review.task().advice.recall.coverage.is_unread.nonzero()[0].tolist()
+    api, pages, here = web.api(), web.browser(), f"/questions/{review.question.id}"
+    ids = [str(position) for position in unread if position != review.next()][2:]
+    api.post("/projects/news/questions/label/batches", json={"ids": ids, "label": "0"})
+    assert review.task().reads_to_stop is None
+    assert "All 3 that are left" in pages.get(f"{here}/label").text
+    label(review, 3)
+    assert "the 127 labelled in bulk count as unread" in pages.get(here).text
+    assert "The unread include the 127 labelled in bulk" in pages.get(f"{here}/report").text
 
 
 def test_a_second_reviewer_learns_nothing_of_the_first_answer(review, web):

@@ -16,9 +16,8 @@ def earlier_files(session: Session, question: Question) -> int:
     return sum(file.position < (question.update_position or 0) for file in files)
 
 
-def begin_after(session: Session, asked: Question, earlier: int) -> None:
-    """Take the files after so many for a new search, or with 0 all for one. Answers stay."""
-    question = questions.locked(session, asked)
+def begin_after(session: Session, question: Question, earlier: int) -> None:
+    """Take the files after so many for a new search, or with 0 all for one. Lock it first."""
     if question.follows:
         raise UserError("An update is set on the screening, and this question follows it.")
     files = sources.files(session, question.project)

@@ -45,6 +45,7 @@ def svg(flow: Flow) -> str:
             BoxEntry("Reports included in previous version of review", flow.previous.included)
         ]
         entries += _unless_none("Still to be decided", flow.previous.awaiting)
+        entries += _unless_none("Records left unread", flow.previous.not_screened)
         earlier = drawing.box(first, top, _PREVIOUS, entries)
         level = boxes[-1].top + boxes[-1].height / 2
         drawing.arrow((earlier.centre, earlier.bottom), (earlier.centre, level), (main, level))

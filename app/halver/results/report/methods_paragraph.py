@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from halver.learning.model import EXACT_LABELS
+from halver.learning.policy import REFIT_EVERY
 from halver.learning.stopping import settling
 from halver.learning.stopping.recall import LEVEL, TRUSTS
 from halver.results.question_status import AuditStatus
@@ -36,7 +38,9 @@ def write(question: Question, report: Report) -> str:
     if question.follows:
         return " ".join([*_later_stage(question, report), *_people(report.work)])
     sentences = [*review_sentences.search(report.flow)] if report.flow else []
-    sentences += [*_documents(question, report), *_people(report.work), *_model(question, report)]
+    noun = "record" if report.flow else "document"  # PRISMA's word
+    sentences += _documents(question, report, noun)
+    sentences += [*_people(report.work, noun), *_model(question, report)]
     if status.recall:
         sentences += _recall(status.recall, report.work)
     elif len(status.changes) >= settling.WINDOW:
@@ -69,11 +73,11 @@ def _later_stage(question: Question, report: Report) -> Iterator[str]:
     )
 
 
-def _documents(question: Question, report: Report) -> Iterator[str]:
+def _documents(question: Question, report: Report, noun: str) -> Iterator[str]:
     yield (
         f"We used Halver (version {report.version} at the time of this report), a tool for active "
         "learning with support vector machines (Tong & Koller, 2001), on "
-        f"{counted(report.distinct, 'distinct document')}"
+        f"{counted(report.distinct, f'distinct {noun}')}"
         f"{' selected by a filter on their columns' if question.row_filter else ''}."
     )
     if imported := report.work.by_origin[Origin.IMPORTED]:
@@ -87,7 +91,8 @@ def _documents(question: Question, report: Report) -> Iterator[str]:
     if ways:
         parts = listed(f"{f'{n:,}' if len(ways) > 1 else 'all'} {way}" for way, n in ways.items())
         which = "more" if imported or at_once else "of them"
-        yield f"We assessed {ways.total():,} {which} ({parts})."
+        verb = "screened" if report.flow else "assessed"
+        yield f"We {verb} {ways.total():,} {which} ({parts})."
     if disputed := report.coverage.disputed:
         yield f"Unsure or conflicting answers left {disputed:,} without a label."
 
@@ -96,9 +101,10 @@ def _people(work: Work, noun: str = "document") -> Iterator[str]:
     if work.people:
         yield f"The answers came from {work.people:,} {'person' if work.people == 1 else 'people'}."
     if work.answered_twice:
+        outcome = f"differed on {work.disagreed:,}" if work.disagreed else "agreed"
         yield (
             f"More than one person answered {counted(work.answered_twice, noun)}, and their "
-            f"final answers differed on {work.disagreed:,}."
+            f"final answers {outcome}."
         )
     if work.decided:
         yield f"A project lead decided the label of {counted(work.decided, noun)}."
@@ -142,7 +148,12 @@ def _model(question: Question, report: Report) -> Iterator[str]:
             "weighted by their fit to people’s answers. They did not count as labels."
         )
     by_model = [(c, count) for c, count in picks if c and c.had_model and c.strategy != "random"]
-    if by_model:
+    if any(c.has_many_classes for c, _ in by_model) and report.coverage.labelled > EXACT_LABELS:
+        yield (
+            f"Up to {EXACT_LABELS:,} labels, the model took in each new one before it made the "
+            f"next pick, and from then on {REFIT_EVERY} at a time."
+        )
+    elif by_model:
         yield "The model took in each new label before it made the next pick."
     others = _sums((c.embedding_model or "", count) for c, count in by_model)
     for name, count in others.items():
@@ -154,13 +165,13 @@ def _model(question: Question, report: Report) -> Iterator[str]:
 def _recall(status: RecallStatus, work: Work) -> Iterator[str]:
     screening, coverage, test = status.screening, status.coverage, status.test
     outcome = (
-        f"with {counted(coverage.found, 'relevant document')} found and {coverage.unread:,} unread"
+        f"with {counted(coverage.found, 'relevant record')} found and {coverage.unread:,} unread"
     )
     if not coverage.unread:
-        yield f"Screening left no document unread, and found {coverage.found:,} relevant."
+        yield f"Screening left no record unread, and found {coverage.found:,} relevant."
     elif not len(screening.sequence):
         yield (
-            "No stopping test was made, since no document is on record as picked in order of "
+            "No stopping test was made, since nothing is on record as picked in order of "
             f"relevance or at random. The review stood {outcome}."
         )
     else:
@@ -172,8 +183,13 @@ def _recall(status: RecallStatus, work: Work) -> Iterator[str]:
                 f"The hypothesis was not rejected ({p_value(test.p_value)}) {outcome}, so the "
                 "target is not shown to be reached."
             )
+    if coverage.in_bulk:
+        yield (
+            f"The unread include the {coverage.in_bulk:,} labelled in bulk. Those could not be "
+            "picked, so no test shows whether relevant records are among them."
+        )
     if coverage.skipped:
-        yield f"We skipped {counted(len(coverage.skipped), 'document')} without an answer."
+        yield f"We skipped {counted(len(coverage.skipped), 'record')} without an answer."
 
 
 def _test(status: RecallStatus, work: Work) -> Iterator[str]:
@@ -190,22 +206,24 @@ def _test(status: RecallStatus, work: Work) -> Iterator[str]:
     if not status.trust.has_confidence_level:
         yield (
             f"Departing from that test, we allowed a pick to be up to {status.trust.most_credit:g} "
-            "times as likely to be relevant as a random unread document, as far as the ranking had "
+            "times as likely to be relevant as a random unread record, as far as the ranking had "
             "beaten chance. The result rests on that assumption and has no confidence level."
         )
     if (count := screening.batch_count) > 1:
         yield (
-            f"As not all documents could be picked throughout, they were tested in {count} "
+            f"As not all records could be picked throughout, they were tested in {count} "
             "batches. Their p-values were combined by Fisher’s method, for the least favourable "
-            "spread of missed documents among them."
+            "spread of missed records among them."
         )
     if left_out := len(status.views[0].sequence) - len(screening.sequence):
         yield (
-            f"We left out {counted(left_out, 'pick')} made while some documents could not be "
+            f"We left out {counted(left_out, 'pick')} made while some records could not be "
             "picked, which gave the smaller p-value."
         )
+    if work.waiting:
+        yield "Where a further opinion was still due, the test went by the first."
     if screening.undecided:
-        yield f"The test counted {counted(screening.undecided, 'undecided document')} as missed."
+        yield f"The test counted {counted(screening.undecided, 'undecided record')} as missed."
 
     yield from _earlier(
         "recall target", target, [((c.recall and percent(c.recall)) or "", n) for c, n in during]

@@ -30,6 +30,7 @@ class SourceCount(BaseModel):
 
 class PreviousVersion(BaseModel):
     records: int
+    not_screened: int
     included: int
     awaiting: int = Field(description="Its records that have come up, but are not yet decided.")
 
@@ -104,7 +105,8 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
     remaining = identified - taken_out
     found_before = {row for row in remaining if copies.get(row, row) in earlier}
     distinct = remaining - found_before - copies.keys()
-    with_text = distinct.difference(documents.blanks(session, project))
+    blanks = set(documents.blanks(session, project))
+    with_text = distinct - blanks
     records = stages.within_limit(session, screening, copies, with_text)
 
     first_stage = stages.standings(session, screening, copies)
@@ -128,7 +130,10 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
         passed - missing - kept - dropped
     )
     previous = PreviousVersion(
-        records=len(earlier_rows), included=len(earlier & kept), awaiting=len(earlier & unfinished)
+        records=len(earlier_rows),
+        not_screened=len(stages.within_limit(session, screening, copies, earlier - blanks - seen)),
+        included=len(earlier & kept),
+        awaiting=len(earlier & unfinished),
     )
     removed = {
         "No text": len(distinct - with_text),

@@ -9,8 +9,13 @@ from halver.results.report.written_figures import counted, listed
 def search(flow: Flow) -> Iterator[str]:
     if flow.previous:
         yield (
-            f"This is an update of a review of {counted(flow.previous.records, 'record')}, and the "
-            "numbers that follow, those of the stopping test too, concern the new search alone."
+            "This is an update of a review whose search gave "
+            f"{counted(flow.previous.records, 'record')}."
+        )
+        if unread := flow.previous.not_screened:
+            yield f"Of those, {unread:,} had been left unread, and we did not screen them now."
+        yield (
+            "The numbers that follow, those of any stopping test too, concern the new search alone."
         )
     before = f" ({n:,} found by the previous search)" if (n := flow.duplicates_of_previous) else ""
     others = f" and {counted(flow.removed, 'record')} for other reasons" if flow.removed else ""

@@ -42,6 +42,12 @@ class Coverage:
     is_unread: Flags
     unread: int
     """With those that are still being prepared."""
+    in_bulk: int
+    """Of the unread, those that a batch has labelled. They are never picked."""
+
+    @property
+    def left_to_pick(self) -> int:
+        return self.unread - self.in_bulk
 
     @property
     def undecided(self) -> int:
@@ -88,24 +94,34 @@ class RecallStatus:
 
     @cached_property
     def reads_to_stop(self) -> int | None:
-        """If none is a match. None where undecided documents would still stand in the way."""
-        if self.test.may_stop:
-            return 0
-        wanted = self.targets.recall, self.targets.trust
-        counts = [
-            (forecast.picks_to_stop if takes else forecast.others_to_stop)(view, *wanted)
-            for view, takes in zip(self.views, self.takes_picks, strict=True)
-            if takes or not any(self.takes_picks)
-        ]
-        return min((count for count in counts if count is not None), default=None)
+        """If none is a match. None where undecided or bulk-labelled documents stand in the way."""
+        return 0 if self.test.may_stop else self._reads(self.views)
+
+    @cached_property
+    def reads_once_decided(self) -> int | None:
+        """The same, if no skipped or disputed document turns out to be a match either."""
+        return self._reads(self._decided_views)
 
     @cached_property
     def is_held_back(self) -> bool:
         """Whether only skipped and disputed documents stand in the way."""
         if self.test.may_stop or not self.coverage.undecided:
             return False
-        decided = (view._replace(undecided=len(self.twins)) for view in self.views)
-        return any(self._test(view).may_stop for view in decided)
+        return any(self._test(view).may_stop for view in self._decided_views)
+
+    @property
+    def _decided_views(self) -> list[Screening]:
+        return [view._replace(undecided=len(self.twins)) for view in self.views]
+
+    def _reads(self, views: list[Screening]) -> int | None:
+        wanted = self.targets.recall, self.targets.trust
+        counts = [
+            (forecast.picks_to_stop if takes else forecast.others_to_stop)(view, *wanted)
+            for view, takes in zip(views, self.takes_picks, strict=True)
+            if takes or not any(self.takes_picks)
+        ]
+        most = self.coverage.left_to_pick
+        return min((count for count in counts if count is not None and count <= most), default=None)
 
     @property
     def read_enough(self) -> list[int]:
@@ -173,6 +189,7 @@ def _coverage(
         return np.asarray(flags & model.askable)
 
     originals, codes = entries["original"], entries["code"]
+    everything = model.history.entries
     is_answered = among(originals)
     is_skipped = among(_passed_over(session, question, model)) & ~is_answered
     is_unread = model.askable & ~is_answered & ~is_skipped
@@ -185,6 +202,9 @@ def _coverage(
         skipped=np.flatnonzero(is_skipped).tolist(),
         is_unread=is_unread,
         unread=int(np.count_nonzero(is_unread)) + preparing,
+        in_bulk=int(
+            np.count_nonzero(is_unread & among(everything["original"][everything["in_batch"]]))
+        ),
     )
 
 

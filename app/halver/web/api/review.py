@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from halver.documents import lookup
 from halver.documents.review import attachments, new_search, reports
 from halver.documents.review.reports import Outcome
-from halver.projects import full_text_stage
+from halver.projects import full_text_stage, questions
 from halver.results.report import prisma
 from halver.results.report.prisma import Flow
 from halver.web import review_files, uploaded
@@ -136,7 +136,7 @@ def get_update(site: ThisSite, asked: LeadQuestion) -> ReviewUpdate:
 def set_update(site: ThisSite, asked: LeadQuestion, update: ReviewUpdate) -> None:
     """The later files are then a new search, and only its new records are asked."""
     with site.database.write() as session:
-        new_search.begin_after(session, asked, update.earlier_files)
+        new_search.begin_after(session, questions.locked(session, asked), update.earlier_files)
 
 
 @router.get("/prisma")

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from markupsafe import Markup
 
-from halver.documents import sources
+from halver.documents import merges, sources
 from halver.documents.review import new_search
 from halver.projects import full_text_stage, questions
 from halver.results.report import flow_diagram, prisma
+from halver.store.sources import MergeState
 from halver.web import review_files
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import is_htmx, redirect, render
@@ -24,6 +25,7 @@ def show(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
     flow = prisma.flow(site.workspace, question)
     with site.database.read() as session:
         screening, full = prisma.stages_of(session, question)
+        unmerged = merges.counts(session, question.project).by_state[MergeState.OFFERED]
     return render(
         request,
         "review/parts/flow_card.html" if is_htmx(request) else "review/prisma.html",
@@ -31,6 +33,7 @@ def show(request: Request, site: ThisSite, question: LeadQuestion) -> Response:
         screening=screening,
         full=full,
         flow=flow,
+        unmerged=unmerged,
         diagram=Markup(flow_diagram.svg(flow)),
     )
 
@@ -66,6 +69,7 @@ def set_update(
     seen: Seen = "",
 ) -> Response:
     with site.database.write() as session:
-        refuse_if_changed(seen, questions.locked(session, asked).update_position)
-        new_search.begin_after(session, asked, earlier_files)
+        question = questions.locked(session, asked)
+        refuse_if_changed(seen, question.update_position)
+        new_search.begin_after(session, question, earlier_files)
     return redirect(request, f"/questions/{asked.id}/prisma")
