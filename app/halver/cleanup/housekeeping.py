@@ -33,9 +33,9 @@ def tidy(workspace: Workspace) -> None:
 def keep_memory_free(workspace: Workspace, spare: Callable[[], None] | None = None) -> None:
     """Never returns. With `spare`, a child process that has called it is kept ready."""
     while True:
+        time.sleep(_RELEASE_EVERY_SECONDS)  # first, so that a start has the cores to itself
         try:
             pool.stop_idle(spare)
             workspace.selection.release_idle(_IDLE_PROJECT_SECONDS)
         except Exception as error:
             failures.describe(error, "Releasing memory")
-        time.sleep(_RELEASE_EVERY_SECONDS)

@@ -32,6 +32,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run everything: pages, API and background work."""
+    gc.disable()  # importing makes no garbage, and looking for it takes a fifth of the start
     import sklearn.feature_extraction  # noqa: F401  (now, so that the first pick need not wait)
     import uvicorn
     from filelock import FileLock
@@ -44,6 +45,8 @@ def serve(
     from halver.jobs import tasks
     from halver.web.app import create_app
 
+    gc.freeze()
+    gc.enable()
     failures.start_logging()
     workspace = open_workspace(is_server=True)
     first = address.DEFAULT_PORT
