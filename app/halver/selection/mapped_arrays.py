@@ -47,5 +47,6 @@ def load(folder: Path) -> Arrays:
             array = np.memmap(path, dtype, "r") if is_large else np.fromfile(path, dtype)
             if zlib.crc32(array.data) != checksum:  # SciPy would follow a bad index out of bounds
                 raise ValueError("the array has changed")
+            array.flags.writeable = False  # or a write would fail only in a large corpus
             found[name] = np.asarray(array).reshape(-1, *row_shape)
     return found
