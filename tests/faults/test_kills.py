@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 from filelock import FileLock
 
+from benchmarks.kills.trial import Trial
 from halver.selection.feature_files import Stage
 from halver.workspace import Workspace
 from tests.support.annotators import QUESTION, Annotators, is_idle, label
@@ -46,6 +47,12 @@ def test_a_server_killed_during_labelling_loses_no_answer(study, halver):
         halver.serve(server.port, jobs=False)
         team.wait_for_answers(10)
     assert (team.refusals, team.lost(study)) == ([], [])
+
+
+def test_kills_at_random_moments_lose_no_answer_and_store_none_by_halves(settings):
+    tally = Trial(settings, seed=0).run(kills=5)
+    assert tally["Acknowledged"] >= 5
+    assert (tally["Lost"], tally["Half stored"]) == (0, 0)
 
 
 def test_a_killed_migration_is_done_again_by_the_next_start(halver, settings, tmp_path):

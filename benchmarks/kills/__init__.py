@@ -1,0 +1,1 @@
+"""Kills servers while people label, and counts the acknowledged answers that are lost."""
