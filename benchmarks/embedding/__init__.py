@@ -1,0 +1,1 @@
+"""Halver's embeddings against sentence-transformers, for speed."""
