@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from benchmarks import postgres
 from benchmarks.speed.bench import Bench, Programs
 from benchmarks.speed.parts import (
     beside_import,
@@ -26,12 +27,15 @@ from benchmarks.speed.parts import (
     idle,
     kinds,
     large_project,
+    many_classes,
     many_labels,
     pick,
     race,
+    restart,
     shortlist,
     sizes,
     table,
+    two_servers,
 )
 from benchmarks.speed.scale import FULL, QUICK
 
@@ -47,6 +51,11 @@ STEPS: list[tuple[str, Callable[[Bench], None]]] = [
     ("labels", many_labels.run),
     ("large", sizes.large),
     ("pages", large_project.run),
+    ("restart", restart.run),
+    ("adding", restart.adding),
+    ("stand-in", restart.with_embeddings),
+    ("servers", two_servers.run),
+    ("classes", many_classes.run),
     ("table", table.run),
     ("embeddings", kinds.embeddings),
     ("imdb", kinds.long_texts),
@@ -56,6 +65,7 @@ STEPS: list[tuple[str, Callable[[Bench], None]]] = [
     ("shortlist", shortlist.run),
     ("idle", idle.end),
 ]
+_NEEDS = {"asreview-13k": "asreview", "asreview-100k": "asreview", "servers": "postgres"}
 
 
 def _arguments() -> argparse.Namespace:
@@ -72,14 +82,20 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument(
         "--released", type=_program, help="the command of an earlier release, to compare with"
     )
+    parser.add_argument("--postgres", help=postgres.HELP)
+    parser.add_argument("--large", type=int, help="the largest size; default: a million documents")
     parser.add_argument("--chromium", default="chromium", help="the browser's command")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="the parts to run")
+    parser.add_argument(
+        "--only", nargs="+", choices=parts, help="the parts to run; default: all that can run"
+    )
     parser.add_argument(
         "--quick", action="store_true", help="tiny sizes, to see that it runs; targets may miss"
     )
     args = parser.parse_args()
-    if any(part.startswith("asreview") for part in args.only) and not args.asreview:
-        parser.error("name ASReview's Python with --asreview, or leave it out with --only")
+    lacking = {part: option for part, option in _NEEDS.items() if not getattr(args, option)}
+    args.only = args.only or [part for part in parts if part not in lacking]
+    for part in lacking.keys() & args.only:
+        parser.error(f"the part {part} needs --{lacking[part]}")
     if "browser" in args.only and not shutil.which(args.chromium):
         parser.error("name Chromium with --chromium, or leave it out with --only")
     return args
@@ -94,14 +110,16 @@ def _program(name: str) -> Path:
 def main() -> None:
     args = _arguments()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
-    programs = Programs(args.halver, args.asreview, shutil.which(args.chromium), args.released)
+    programs = Programs(
+        args.halver, args.asreview, shutil.which(args.chromium), args.released, args.postgres
+    )
+    scale = QUICK if args.quick else FULL
+    scale = scale._replace(large=args.large or scale.large)
     memory, load = psutil.virtual_memory().total / 1e9, os.getloadavg()[0]
     print(f"{os.cpu_count()} cores, {memory:.0f} GB of memory, load {load:.1f} at the start.")
     with (
         TemporaryDirectory(prefix="halver-speed-") as scratch,
-        closing(
-            Bench(args.corpora, Path(scratch), programs, QUICK if args.quick else FULL)
-        ) as bench,
+        closing(Bench(args.corpora, Path(scratch), programs, scale)) as bench,
     ):
         for part, step in STEPS:
             if part not in args.only:

@@ -18,6 +18,7 @@ class Programs(NamedTuple):
     asreview_python: Path | None
     chromium: str | None
     released: Path | None
+    postgres: str | None
 
 
 class Resting(NamedTuple):

@@ -74,6 +74,12 @@ class Datasets:
                 answers.append(str(int(trouble in ("stolen", "lost"))))
         return Dataset(path, answers)
 
+    def addition(self, dataset: Dataset, count: int) -> Dataset:
+        """Its file has only the new rows, and its answers are those of all rows."""
+        path, rows = self._scratch / "addition.csv", range(len(dataset), len(dataset) + count)
+        path.write_text(f"id,{TEXT_COLUMN}\n" + "".join(f"{n},late arrival {n}\n" for n in rows))
+        return Dataset(path, dataset.answers + ["0"] * count)
+
     def yes_or_no(self, name: str, size: int, label: str) -> Dataset:
         sample = self._sample(name, size)
         return self._written(name, {text: str(int(label in has)) for text, has in sample.items()})

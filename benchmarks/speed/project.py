@@ -36,17 +36,23 @@ class Project:
         self.path = f"/api/v1/projects/{name}"
         self._name = name
         self._question = f"{self.path}/questions/label"
-        self._cpu_before = server.service.cpu_seconds()
+        question = {"goal": goal} | ({"classes": dataset.classes} if dataset.classes else {})
+        self._import("/api/v1/uploads", project=name, question=question)
+
+    def add(self, addition: Dataset) -> None:
+        """Returns when the features are ready."""
+        self.dataset = addition
+        self._import(f"{self.path}/uploads")
+        self.wait_until_ready()
+
+    def _import(self, uploads: str, **choices: object) -> None:
+        self._cpu_before = self.server.service.cpu_seconds()
         self._began = time.perf_counter()
-        with dataset.file.open("rb") as file:
-            upload = server.api.post("/api/v1/uploads", files={"file": file}).json()
+        with self.dataset.file.open("rb") as file:
+            upload = self.server.api.post(uploads, files={"file": file}).json()
         self._upload = f"/api/v1/uploads/{upload['id']}"
-        choices = {
-            "project": name,
-            "question": {"goal": goal} | ({"classes": dataset.classes} if dataset.classes else {}),
-            "columns": {"text": [TEXT_COLUMN], "id": "id"},
-        }
-        server.api.post(f"{self._upload}/import", json=choices)
+        choices["columns"] = {"text": [TEXT_COLUMN], "id": "id"}
+        self.server.api.post(f"{self._upload}/import", json=choices)
 
     def is_imported(self) -> bool:
         upload = self.server.api.get(self._upload).json()

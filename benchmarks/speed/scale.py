@@ -15,6 +15,8 @@ class Scale(NamedTuple):
     reading_seconds: float
     late_labels: int
     most_labels: int
+    class_labels: tuple[int, ...]
+    """The numbers of labels at which many classes are held against two."""
     annotators: int
     opening_turns: int
     """By one annotator without a pause, before a crowd."""
@@ -36,6 +38,7 @@ FULL = Scale(
     reading_seconds=0.5,
     late_labels=2000,
     most_labels=20_000,
+    class_labels=(300, 1000, 3000),
     annotators=50,
     opening_turns=100,
     lone_turns=25,
@@ -53,6 +56,7 @@ QUICK = Scale(
     reading_seconds=0.3,  # the labelling screen ignores a key within a quarter of a second
     late_labels=50,
     most_labels=200,
+    class_labels=(20, 100),
     annotators=4,
     opening_turns=4,
     lone_turns=2,

@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import statistics
 import time
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -13,22 +14,27 @@ from benchmarks.speed.service import HOST, Service, free_port, http_client
 
 class Server:
     def __init__(
-        self, halver: Path, folder: Path, embeddings: bool, is_released: bool = False
+        self,
+        halver: Path,
+        folder: Path,
+        embeddings: bool,
+        is_released: bool = False,
+        settings: Mapping[str, str] | None = None,
     ) -> None:
         self.port = free_port()
         self.api, self.pages = http_client(self.port), http_client(self.port)
         self.token = ""
         self.empty_mb = 0.0
         """Its own resident size before it had a project."""
-        self._folder, self._data = folder, folder / "data"
+        self.settings = {"HALVER_DATA_DIR": str(folder / "data"), **(settings or {})}
+        self._folder, self._data = folder, Path(self.settings["HALVER_DATA_DIR"])
         self._command = [str(halver), "serve", "--no-browser", "--host", HOST]
         self._command += ["--port", str(self.port)]
-        self._settings = {"HALVER_DATA_DIR": str(self._data)}
         if not embeddings:
-            self._settings["HALVER_EMBEDDINGS"] = "off"
+            self.settings["HALVER_EMBEDDINGS"] = "off"
         if is_released:
-            self._settings["PYTHONPATH"] = ""  # the caller's could lead to today's code
-        self.service = Service(self._command, self._settings, folder)
+            self.settings["PYTHONPATH"] = ""  # the caller's could lead to today's code
+        self.service = Service(self._command, self.settings, folder)
 
     def sign_in(self) -> None:
         """As the first admin, by the link that the server prints."""
@@ -39,8 +45,9 @@ class Server:
         self.service.wait_until_quiet()
         self.empty_mb = self.service.own_mb()
 
-    def start_again(self) -> None:
-        self.service = Service(self._command, self._settings, self._folder)
+    def start_again(self, **changed_settings: str) -> None:
+        self.settings |= changed_settings
+        self.service = Service(self._command, self.settings, self._folder)
         self.service.wait_for(self.api, "/healthz")
 
     def floor_ms(self) -> float:
@@ -65,6 +72,9 @@ class Server:
         if not sizes:
             raise RuntimeError(f"The data folder has no {pattern}.")
         return sum(sizes)
+
+    def mapped_features_mb(self) -> tuple[float, float]:
+        return self.service.mapped_mb(self._data / "cache")
 
     def close(self) -> None:
         self.api.close()

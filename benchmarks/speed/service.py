@@ -8,6 +8,7 @@ import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -71,7 +72,7 @@ class Service:
                 return client.get(path).is_success
             return False
 
-        until(answers, 300)
+        until(answers, 300, pause=0.02)  # often, since starts are timed
 
     def stop(self) -> None:
         if self._is_stopped:
@@ -88,6 +89,10 @@ class Service:
         """Of all its processes, with those that have ended."""
         return sum(self._each(lambda process: sum(process.cpu_times()[:4])))
 
+    def own_cpu_seconds(self) -> float:
+        """Of the process that answers requests."""
+        return float(sum(psutil.Process(self._process.pid).cpu_times()[:2]))
+
     def wait_until_quiet(self) -> None:
         """Lets the work of starting up end, for at most half a minute."""
         for _ in range(60):
@@ -100,6 +105,16 @@ class Service:
         """The resident size of the process that answers requests. Its helpers come and go."""
         return float(psutil.Process(self._process.pid).memory_info().rss / MEGABYTE)
 
+    def private_mb(self) -> list[float]:
+        """The anonymous memory of each process, first that of the one that answers requests."""
+        return self._each(partial(_status_mb, "RssAnon"))
+
+    def mapped_mb(self, folder: Path) -> tuple[float, float]:
+        """The folder's files in that process's memory: all pages, and its share of them."""
+        maps = psutil.Process(self._process.pid).memory_maps()
+        maps = [each for each in maps if Path(each.path).is_relative_to(folder.resolve())]
+        return sum(m.rss for m in maps) / MEGABYTE, sum(m.pss for m in maps) / MEGABYTE
+
     def total_mb(self) -> float:
         """The resident sizes of all its processes, so what they share counts more than once."""
         total = sum(self._each(lambda process: process.memory_info().rss)) / MEGABYTE
@@ -108,7 +123,7 @@ class Service:
 
     def peak_mb(self) -> float:
         """The largest `total_mb` seen, or one process's high-water mark if that is larger."""
-        return max(self.total_mb(), self._peak_mb, *self._each(_high_water_mb))
+        return max(self.total_mb(), self._peak_mb, *self._each(partial(_status_mb, "VmHWM")))
 
     def _each(self, figure: Callable[[psutil.Process], float]) -> list[float]:
         root, figures = psutil.Process(self._process.pid), []
@@ -118,6 +133,6 @@ class Service:
         return figures
 
 
-def _high_water_mb(process: psutil.Process) -> float:
-    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+def _status_mb(field: str, process: psutil.Process) -> float:
+    found = re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
     return 1024 * int(found[1]) / MEGABYTE if found else 0

@@ -1,30 +1,26 @@
-"""What else a lead waits for: pages, exports and a restart. Each is timed at its first call."""
+"""What else a lead waits for: pages and exports. Each is timed at its first call."""
 
 import re
 import time
 
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.parts.sizes import check_peak_memory
-from benchmarks.speed.polling import until
 from benchmarks.speed.project import Project
 
 _PAGE_SECONDS = 1
 _WHOLE_OVERVIEW_SECONDS = 5
 _LABELLED_EXPORT_SECONDS = 5
 _WHOLE_EXPORT_SECONDS = 60
-_RESTART_SECONDS = 10
-_TURNS_AFTER_RESTART = 6
 
 
 def run(bench: Bench) -> None:
     project = bench.tweets(bench.scale.large)
     project.label_up_to(bench.scale.late_labels)
     size, labels = len(project.dataset), len(project.labelled)
-    bench.report.table(f"Pages, exports and a restart, {size:,} documents, {labels:,} labels")
+    bench.report.table(f"Pages and exports, {size:,} documents, {labels:,} labels")
     _pages(bench, project)
     _exports(bench, project)
     check_peak_memory(bench, project)
-    _restart(bench, project)
 
 
 def _pages(bench: Bench, project: Project) -> None:
@@ -43,16 +39,6 @@ def _exports(bench: Bench, project: Project) -> None:
     bench.report.at_most("Export of the labelled rows", labelled, _LABELLED_EXPORT_SECONDS, "s")
     whole = _export_seconds(project, True, len(project.dataset))
     bench.report.at_most("Export of all rows", whole, _WHOLE_EXPORT_SECONDS, "s")
-
-
-def _restart(bench: Bench, project: Project) -> None:
-    project.server.service.stop()
-    start = time.perf_counter()
-    project.server.start_again()
-    until(project.has_model_pick)
-    seconds = time.perf_counter() - start
-    bench.report.at_most("From a restart to the first model pick", seconds, _RESTART_SECONDS, "s")
-    bench.report.row("Wait just after it", str(bench.waits(project, _TURNS_AFTER_RESTART)))
 
 
 def _export_seconds(project: Project, everything: bool, rows: int) -> float:
