@@ -132,7 +132,7 @@ def test_text_never_forges_a_tag_or_a_label(records, written, text):
 
 
 def test_decisions_of_both_stages_are_keywords_that_never_pile_up(values, written):
-    stages = {"decision_column": "screen", "stage_columns": ["screen", "full"]}
+    stages = {"decision_column": "screen", "stage_columns": {"screen": None, "full": "screen"}}
     columns, row = values(RIS + "KW  - Halver full: included\r\nER  - \r\n", "a.ris")
     added = {"halver_id": "1", "screen": "1", "full": "0", "full_reason": "Too old; small"}
     content = written("ris", [[*columns, *added], [*row, *added.values()]], **stages)
@@ -141,6 +141,6 @@ def test_decisions_of_both_stages_are_keywords_that_never_pile_up(values, writte
 
     columns, row = values(content, "a.ris")
     assert row[columns.index("KW")] == "one\ntwo"
-    changed = dict(zip(columns, row, strict=True)) | {"screen": "0", "full": "", "full_reason": ""}
+    changed = dict(zip(columns, row, strict=True)) | {"screen": "0"}
     again = written("ris", [columns, list(changed.values())], **stages)
     assert tags_in(again)["KW"] == "one|two|Halver screen: excluded"

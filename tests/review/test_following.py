@@ -47,6 +47,11 @@ def test_an_include_that_is_undone_or_disputed_leaves_and_returns_with_its_answe
     assert stages.assess_all(as_ann) == [4]
     assert study.export()[4]["full"] == "1"
 
+    positives = {"question": "full", "positives": 1, "format": "jsonl"}
+    assert stages.api.get("/projects/news/export", params=positives).text.count("\n") == 1
+    study.decide(4, "0")
+    assert not stages.api.get("/projects/news/export", params=positives).text
+
 
 def test_a_question_follows_only_a_yes_or_no_that_does_not_lead_back(stages):
     api = stages.api

@@ -1,7 +1,7 @@
 """What every reader gives and every writer takes: named columns and a stream of rows."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -96,8 +96,8 @@ class ExportTable:
     """Those that annotators read, in any of the project's files."""
     decision_column: str | None = None
     """The label that says with 1 or 0 whether to include a reference."""
-    stage_columns: Sequence[str] = ()
-    """The same for each stage of its review. `KEY_reason` says why one was excluded."""
+    stage_columns: Mapping[str, str | None] = field(default_factory=dict)
+    """The same for each stage of its review, with the stage that it follows."""
 
 
 class RowWarnings:

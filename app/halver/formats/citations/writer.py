@@ -1,7 +1,7 @@
 """Write any table as RIS. What has no tag goes into a note, from which an import restores it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, takewhile
 
@@ -72,9 +72,11 @@ def _tagged(
         yield notes.NOTE_TAG, notes.columns_note({column: cells[column] for column in rest})
 
 
-def _decision_keywords(cells: dict[str, Cell], stages: Sequence[str]) -> Iterator[str]:
+def _decision_keywords(cells: dict[str, Cell], stages: Mapping[str, str | None]) -> Iterator[str]:
     """Zotero and EndNote show them as tags. Some programs part keywords at a semicolon."""
-    for stage in stages:
+    for stage, earlier in stages.items():
+        if earlier and cell_text(cells.get(earlier)) != "1":
+            continue  # the record has left that stage, whatever it was given there
         if decision := {"1": "included", "0": "excluded"}.get(cell_text(cells.get(stage))):
             yield f"Halver {stage}: {decision}"
         if reason := " ".join(_lines(cell_text(cells.get(f"{stage}_reason")))):

@@ -99,7 +99,9 @@ def export(
         decided = {q.key: labels.as_exported(session, q, copies) for q in asked}
         opinions = {q.key: _opinions(session, q) if scope.people else {} for q in asked}
         remarks = remarks_on(session, asked, copies)
-        own = row_filters.rows_of(session, chosen, scope.conditions) if scope.own_rows else None
+        # What has left a later stage is none of its positives.
+        is_limited = scope.own_rows or (scope.positives and chosen.follows)
+        own = row_filters.rows_of(session, chosen, scope.conditions) if is_limited else None
         positions = filters.matching(session, project, scope.conditions) if own is None else own
 
     by_person = [given for key in opinions for given in opinions[key].values()]
@@ -198,7 +200,7 @@ def documents_table(
     return replace(
         table,
         decision_column=question.key if question.classes.are_two else None,
-        stage_columns=[stage.key for stage in stages if stage.classes.are_two],
+        stage_columns={each.key: each.follows for each in stages if each.classes.are_two},
     )
 
 
