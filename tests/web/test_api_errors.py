@@ -41,6 +41,7 @@ def odd_requests(api, reference, text):
     for path, calls in reference["paths"].items():
         for method, call in calls.items() if path.startswith("/api/v1") else ():
             usual = {"project": "news", "question": "label", "id": "1", "number": "0"}
+            usual["batch"] = "1"
             url = path.removeprefix("/api/v1")
             body = call.get("requestBody", {}).get("content", {}).get("application/json", {})
             bodies = list(

@@ -72,8 +72,9 @@ def reserve(
 ) -> Hold | None:
     """None where the document is taken or done, or the user holds another."""
     wanted = {"question": question.id, "at": position, "user": user.id}
-    direct.run(session, _CLEAR, **wanted, now=now())
-    is_taken = direct.run(session, _CLASH, **wanted).first()
+    if is_taken := direct.run(session, _CLASH, **wanted).first():  # seldom, and perhaps expired
+        direct.run(session, _CLEAR, **wanted, now=now())
+        is_taken = direct.run(session, _CLASH, **wanted).first()
     if is_taken or not needs_answer(session, question, position):
         return None
     hold, expiry = Hold(position, user.id, origin, labels_used), now() + RESERVED_FOR

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, hstack
 from halver.learning.goals import GOALS, kernel_for
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
+from halver.learning.svm.gram_cache import gram_block
 from halver.learning.svm.kernels import LinearKernel
 from halver.learning.svm.linear_model import LinearModel
 from tests.support.features import stack
@@ -21,7 +22,7 @@ def taught(features, rows, goal="classify"):
 
 
 @pytest.mark.parametrize("goal", GOALS)
-@pytest.mark.parametrize(("rows", "columns"), [(5, 3), (200, 3), (50, 50), (200, 50)])
+@pytest.mark.parametrize(("rows", "columns"), [(5, 1), (5, 3), (200, 3), (200, 50), (50, 50)])
 def test_it_is_the_dot_product_of_the_scaled_blocks(story_corpus, goal, rows, columns):
     features = story_corpus.features
     kernel, _ = kernel_for(features, goal)
@@ -35,6 +36,27 @@ def test_it_is_the_dot_product_of_the_scaled_blocks(story_corpus, goal, rows, co
     assert kernel.gram(rows, columns) == pytest.approx(plain.gram(rows, columns), abs=1e-12)
     expected = plain.combine(columns, weights)
     assert kernel.combine(columns, weights) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("is_square", [True, False])
+def test_what_is_kept_between_picks_changes_no_value(story_corpus, is_square):
+    kernel, _ = kernel_for(story_corpus.features)
+    weights = kernel.weight_vector(np.arange(4), np.array([1.0, -1, 2, -2]))
+    scores, rng, known = (
+        LinearModel(weights, 0).scores(kernel.features),
+        np.random.default_rng(0),
+        None,
+    )
+    rows = np.arange(100, 140)
+    for step in range(30):
+        rows = np.delete(rows, rng.integers(len(rows)))
+        if step % 3:
+            rows = np.insert(rows, rng.integers(len(rows)) * (step % 2), step)
+        if step % 10 == 9:
+            rows = rng.permutation(rows)
+        known = gram_block(kernel, rows, rows if is_square else rows[2:], known)
+        assert known.matrix == pytest.approx(kernel.gram(rows, known.columns), abs=1e-12)
+        assert np.array_equal(kernel.dot_of(rows, weights), scores[rows])
 
 
 @pytest.mark.parametrize("goal", GOALS.values(), ids=GOALS)
