@@ -4,3 +4,11 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
     detail.formData.append("unfolded", file.dataset.file);
   }
 });
+
+// Enter tries a way to read the file. It must not start the import before the rows were seen.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches(".unreadable input:not([type])")) {
+    event.preventDefault();
+    event.target.blur();
+  }
+});

@@ -22,6 +22,13 @@ document.addEventListener("DOMContentLoaded", () => {
     const input = form.querySelector("[type=file]");
     const problem = form.querySelector("[data-problem]");
     const bar = form.querySelector("progress");
+    const status = form.querySelector("[data-sending]");
+
+    const say = (doing) => {
+      const count = input.files.length;
+      status.textContent = `${doing} ${count === 1 ? "the file" : `${count.toLocaleString("en")} files`}…`;
+      bar.hidden = status.hidden = false;
+    };
 
     for (const name of ["dragover", "dragleave", "drop"]) {
       document.addEventListener(name, (event) => {
@@ -66,14 +73,16 @@ document.addEventListener("DOMContentLoaded", () => {
       if (isTooLarge || !input.files.length) event.preventDefault();
     });
 
+    form.addEventListener("htmx:beforeRequest", () => say("Sending"));
+
     form.addEventListener("htmx:xhr:progress", ({ detail }) => {
-      bar.hidden = false;
+      say(detail.loaded < detail.total ? "Sending" : "Reading");
       if (detail.loaded < detail.total) bar.value = detail.loaded / detail.total;
       else bar.removeAttribute("value");
     });
 
     form.addEventListener("htmx:afterRequest", ({ detail }) => {
-      bar.hidden = !detail.successful;
+      bar.hidden = status.hidden = !detail.successful;
       input.value = ""; // or choosing the mended file again would change nothing
     });
   }

@@ -18,7 +18,7 @@ def download(page, name, role="link"):
 def test_from_the_first_start_to_the_export(halver, open_page, tmp_path):
     page = open_page(halver.serve().link)
     page.locator("[type=file]").set_input_files(write_texts(tmp_path / "news.csv", stories(120)))
-    expect(page.get_by_text("text from text")).to_be_visible()
+    expect(page.get_by_text("text from “text”")).to_be_visible()
     page.get_by_label("What do you want to know").fill("Is this about oil?")
     page.get_by_role("button", name="Start labelling").click()
     expect(page.get_by_role("heading", name="Is this about oil?")).to_be_visible()

@@ -171,6 +171,8 @@ def test_word_gives_a_row_of_a_table_as_a_line_and_no_hidden_text():
     [
         "text/plain; format=flowed; delsp=yes\n\nThe bus was la \nte again, and nobody said why",
         'text/html\n\n<p style="display:none">Teaser<p>The bus was late again, and nobody said why',
+        "text/plain\rContent-Transfer-Encoding: quoted-printable \r\r"
+        "The bus was la= \rte again=2C and nobody said why",
         "multipart/alternative; boundary=b\n\n--b\n\nUse HTML\n--b\nContent-Type: text/html\n\n"
         "The bus was late again, and nobody said why\n--b--",
     ],

@@ -43,7 +43,7 @@ class Previews:
             file_preview.of_file, name=self._upload.file_names[number], options=options
         )
         preview = pool.read(self._file(number), reader)
-        preview.notes += uploads.left_out(self._workspace, self._upload.id, number)
+        preview.notes += self.left_out() if number == 0 else []
         with self._workspace.database.read() as session:
             if project := session.get(Project, self._upload.project_id or 0):
                 preview.chosen = own_exports.with_project_text(
@@ -64,6 +64,9 @@ class Previews:
             name = self._upload.file_names[number]
             self._save(number, preview := file_preview.of_unreadable(name, options, str(error)))
             return preview
+
+    def left_out(self) -> list[str]:
+        return uploads.left_out(self._workspace, self._upload.id)
 
     def label_counts(self, number: int, column: str) -> Counter[str]:
         preview = self.get(number)

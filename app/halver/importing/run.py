@@ -98,7 +98,8 @@ def _open(workspace: Workspace, upload: Import) -> list[OpenedFile]:
             )
         with naming(plan.name, len(plans)):
             table = open_table(path, plan.name, plan.options)
-        table.notes.extend(uploads.left_out(workspace, upload.id, number))
+        if not files:
+            table.notes.extend(uploads.left_out(workspace, upload.id))
         files.append(OpenedFile(path, plan, table))
     return files
 

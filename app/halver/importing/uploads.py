@@ -81,10 +81,10 @@ def keep_gathered(
     (folder_of(workspace, upload.id) / _LEFT_OUT).write_text(json.dumps(found.notes))
 
 
-def left_out(workspace: Workspace, import_id: str, number: int) -> list[str]:
-    """The notes on files that were not kept. They are shown with the first file's own."""
+def left_out(workspace: Workspace, import_id: str) -> list[str]:
+    """The notes on files that were not kept."""
     path = folder_of(workspace, import_id) / _LEFT_OUT
-    return list(json.loads(path.read_text())) if number == 0 and path.exists() else []
+    return list(json.loads(path.read_text())) if path.exists() else []
 
 
 def discard(workspace: Workspace, import_id: str) -> None:

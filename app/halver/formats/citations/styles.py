@@ -84,5 +84,3 @@ WEB_OF_SCIENCE = Style(
     list_tags=frozenset({"AU", "AF", "BA", "BE", "BF", "CA", "C1", "CR"}),
     file_tags=frozenset({"FN", "VR", "EF"}),
 )
-
-STYLES = (RIS, PUBMED, WEB_OF_SCIENCE)

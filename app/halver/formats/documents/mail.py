@@ -20,6 +20,8 @@ MAILBOX_DIVIDER = re.compile(
 )
 _ESCAPED_FROM = re.compile(rb"^>(?=>*From )")
 _HEADER = re.compile(rb"[!-9;-~]+:")
+# Mail servers may pad lines, and the standard library then decodes nothing.
+_PADDED = re.compile(rb"(?im)(^content-transfer-encoding: *[\w-]+|(?<=\S)=)[ \t]+(?=\r?\n)")
 # What programs declare when they have not looked.
 _DEFAULT_CHARSETS = (None, "us-ascii", "utf-8", "iso-8859-1", "unknown-8bit")
 _LONGEST_STUB = 500
@@ -45,6 +47,9 @@ def read_message(data: bytes) -> dict[str, str]:
     if unicode_encoding(data[:2]) == "utf-16":
         data = data.decode("utf-16", "replace").encode()
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    data = _PADDED.sub(rb"\1", data)
     if not (_HEADER.match(data) or data.startswith(b"From ")):
         raise UserError("The message has no headers: save it again as .eml.")
     try:

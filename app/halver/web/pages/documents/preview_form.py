@@ -88,6 +88,7 @@ class PreviewForm:
         for preview, _ in self._used.values():
             for note in preview.notes:
                 notes[note].append(preview.name)
+        not_kept = self._previews.left_out()
         return {
             "files": self._files,
             "field": field,
@@ -96,7 +97,8 @@ class PreviewForm:
             "purpose": self._purpose,
             "left_out": self._left_out,
             "doubts": [_doubt(*file) for file in self._files],
-            "notes": notes,
+            "notes": {note: names for note, names in notes.items() if note not in not_kept},
+            "not_kept": not_kept,
             "first_rows": self._first_rows(),
             "date_questions": [
                 (preview.name, column, example, _date_field(number, column))
