@@ -88,7 +88,7 @@ def fail(workspace: Workspace, import_id: str, cause: str) -> None:
 
 
 def _open(workspace: Workspace, upload: Import) -> list[OpenedFile]:
-    whole, files = ImportPlan.model_validate(upload.plan), []
+    whole, files = ImportPlan.model_validate(upload.plan), list[OpenedFile]()
     plans = whole.files
     numbers = (number for number in count() if number not in whole.left_out)
     for number, plan in zip(numbers, plans, strict=False):
