@@ -42,7 +42,8 @@ class _Team:
         self._project.ask_anew(key)
         with closing(self._project.light_client(self._tokens[0])) as annotator:
             annotator.pick()  # which may load the features
-            self._project.server.service.wait_until_quiet()
+        self._project.server.service.wait_until_quiet()  # longer than a connection stays open
+        with closing(self._project.light_client(self._tokens[0])) as annotator:
             return self._timed(lambda: turns.measure(annotator, self._scale.opening_turns, 0))
 
     def alone(self) -> Waits:
