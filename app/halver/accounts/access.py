@@ -18,7 +18,7 @@ def role_in(session: Session, user: User, project: Project) -> Role | None:
 
 
 def require(session: Session, user: User, project: Project | None, role: Role) -> Project:
-    return admit(project, project and role_in(session, user, project), role)
+    return admit(project, role_in(session, user, project) if project else None, role)
 
 
 def admit(project: Project | None, held: Role | None, role: Role) -> Project:

@@ -71,7 +71,7 @@ def run(bench: Bench) -> None:
         for number in range(1, _RUNS + 1):
             report.table(f"Many annotators, {scale.medium:,} documents, run {number}")
             key = f"run{number}"
-            _compare(bench, "alone", team.begin(key), released and released.begin(key))
+            _compare(bench, "alone", team.begin(key), released.begin(key) if released else None)
             alone = team.alone()
             report.row(f"Wait of one annotator who answers every {_PACE_SECONDS} s", str(alone))
             together, limit = team.together(), _TIMES_ONE * alone.p95
@@ -81,7 +81,7 @@ def run(bench: Bench) -> None:
                 target=f"p95 ≤ {limit:,.1f} ms ({_TIMES_ONE} × that of one), none stale",
                 holds=together.waits.p95 <= limit and not together.waits.stale,
             )
-            if earlier := released and released.together():
+            if earlier := released.together() if released else None:
                 report.row("The same with the release", str(earlier.waits))
             _compare(bench, "in the crowd", together, earlier)
 

@@ -36,7 +36,7 @@ def _read_call(site: Site, token: str, names: Mapping[str, str]) -> _Call | None
         name, key = names.get("project"), names.get("question")
         question = projects.find_question(session, name, key) if name and key else None
         project = question.project if question else projects.find(session, name) if name else None
-        role = project and access.role_in(session, person.user, project)
+        role = access.role_in(session, person.user, project) if project else None
         return _Call(person.user, project, question, role)
 
 

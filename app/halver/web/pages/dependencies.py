@@ -61,7 +61,7 @@ Me = Annotated[User, Depends(_user)]
 
 def _admit(request: Request, session: Session, project: Project | None, role: Role) -> Project:
     user = request.state.person.user
-    held = project and access.role_in(session, user, project)
+    held = access.role_in(session, user, project) if project else None
     project = access.admit(project, held, role)
     request.state.is_lead = held is Role.LEAD
     return project
