@@ -68,7 +68,10 @@ def test_a_dropped_file_that_cannot_be_read_says_why(web, open_page):
         }"""
     )
     page.dispatch_event("main", "drop", {"dataTransfer": files})
-    expect(page.locator("[data-problem]")).to_contain_text("quot")
+    expect(page.locator(".unreadable .notice")).to_contain_text("quot")
+    page.get_by_label("Separator").fill("tab")
+    page.keyboard.press("Enter")
+    expect(page.locator(".first-rows")).to_contain_text("Never closed")
 
 
 @pytest.mark.backend("sqlite")
