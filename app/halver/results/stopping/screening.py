@@ -189,7 +189,7 @@ def _coverage(
         return np.asarray(flags & model.askable)
 
     originals, codes = entries["original"], entries["code"]
-    everything = model.history.entries
+    batched = model.history.entries["original"][model.history.entries["in_batch"]]
     is_answered = among(originals)
     is_skipped = among(_passed_over(session, question, model)) & ~is_answered
     is_unread = model.askable & ~is_answered & ~is_skipped
@@ -202,9 +202,7 @@ def _coverage(
         skipped=np.flatnonzero(is_skipped).tolist(),
         is_unread=is_unread,
         unread=int(np.count_nonzero(is_unread)) + preparing,
-        in_bulk=int(
-            np.count_nonzero(is_unread & among(everything["original"][everything["in_batch"]]))
-        ),
+        in_bulk=int(np.count_nonzero(is_unread & among(batched))),
     )
 
 
