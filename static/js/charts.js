@@ -103,6 +103,7 @@
           ticks: {
             includeBounds: false,
             maxRotation: isNamed && spec.kind === "bar" ? 50 : 0,
+            autoSkip: !(isNamed && spec.kind === "bar"),
             autoSkipPadding: 8,
             maxTicksLimit: isNamed ? 13 : 10,
             precision: spec.x.every(Number.isInteger) ? 0 : undefined,

@@ -24,7 +24,7 @@ def test_a_lead_checks_the_quality_and_moves_the_threshold(trained, web, open_pa
     assert page.get_by_role("img", name="Of 176").evaluate(_COLOUR) != dark
     page.get_by_role("link", name="Plan an audit").click()
     page.get_by_label("100 answers").check()
-    page.get_by_role("button", name="Start the check").click()
+    page.get_by_role("button", name="Start the audit").click()
     expect(page.locator("#advice")).to_contain_text("0 of 100")
     press(page, "y" if is_oil(shown_id(page)) else "n")
     expect(page.locator("#advice")).to_contain_text("1 of 100")

@@ -64,7 +64,7 @@ def test_the_overview_shows_no_accuracy_until_an_audit_is_done(trained, web):
     browser.post(f"{here}/audits", data={"answers": 40})
     assert "still needs 40 of its 40" in words(browser.get(here))
     screen = words(browser.get(f"{here}/label"))
-    assert "Quality check: 0 of 40" in screen
+    assert "Audit: 0 of 40" in screen
     assert "Show why" not in screen
     answer_sample(trained)
     assert "Precision 100%" in words(browser.get(here))
@@ -106,7 +106,7 @@ def test_the_labelling_screen_offers_to_bring_back_a_skipped_part_of_the_sample(
     answer_sample(trained)
     browser, here = web.browser(), f"/questions/{trained.question.id}"
     assert "still lacks 1," in words(browser.get(f"{here}/label"))
-    assert "Quality check: 39 of 40" in words(browser.post(f"{here}/unskip"))
+    assert "Audit: 39 of 40" in words(browser.post(f"{here}/unskip"))
     assert trained.next() == skipped
 
 

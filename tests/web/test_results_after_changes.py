@@ -181,3 +181,16 @@ def test_a_share_is_shown_only_while_the_question_covers_the_audited_rows(traine
     assert web.api().get(f"{API}/audits").json()[0]["of_other_rows"]
     row_filters.limit(trained.database, trained.question, [])
     assert shows_share() == [True, True]
+
+
+def test_rows_removed_for_their_labels_leave_no_shares(trained, web):
+    start(trained)
+    oil = [str(position) for position in answer_sample(trained) if is_oil(position)]
+    latest(trained)
+    api = web.api()
+    for ids, status in (([str(n) for n in range(150, 200)], 200), (oil, 409)):
+        api.post("/projects/news/remove", json={"ids": ids}).raise_for_status()
+        assert api.get(f"{API}/audits/1/shares?by=id").status_code == status
+        cell = web.browser().get(f"/questions/{trained.question.id}/documents?audit=1&answer=1")
+        assert status == 200 or f"not listed: {len(oil)}." in cell.text
+        api.post("/projects/news/restore", json={"ids": ids}).raise_for_status()

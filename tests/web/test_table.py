@@ -101,6 +101,8 @@ def test_the_model_disagrees_with_labels_that_it_has_learnt(news, web):
 
     start(news, 60)
     news.answer(100, False)
+    counts = client.get(f"/questions/{news.question.id}/class-counts").text
+    assert "label_predicted" not in counts  # every unlabelled row is in the sample
     assert ids(api, where="label_disagrees=1") == [20]
     answer_sample(news, lambda n: is_oil(n) and n < 80)
     assert ids(api, where=["label_instead=Yes", "id>=60"]) == list(range(80, SIZE, 4))

@@ -116,6 +116,13 @@ def unread(session: Session, question: Question) -> set[int]:
     return set(session.scalars(query.where(LabelRow.batch.is_not(None))))
 
 
+def count_labelled(session: Session, question: Question) -> int:
+    """The documents whose label comes from a batch."""
+    query = select(func.count()).select_from(LabelRow).filter_by(question_id=question.id)
+    query = query.where(LabelRow.batch.is_not(None), labels.counted(session, question))
+    return session.scalar(query) or 0
+
+
 def in_open_audit(session: Session, question: Question, copies: dict[int, int]) -> set[int]:
     """The rows that an unfinished audit has drawn, with their copies."""
     drawn = select(AuditDraw.position).join(Audit)

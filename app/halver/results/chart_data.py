@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import func, select
 
-from halver.annotation import labels
+from halver.annotation import batch_labels, labels
 from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.top_words import Vocabulary
 from halver.results import targets, unlabelled
@@ -35,7 +35,7 @@ class Timeline(NamedTuple):
 
 @dataclass(frozen=True)
 class Scores:
-    """Of the documents that have no label. Duplicates count once."""
+    """Of the documents that have no label and are in no open audit. Duplicates count once."""
 
     unlabelled: Floats
     verdicts: Rows
@@ -76,18 +76,20 @@ def scores(workspace: Workspace, question: Question) -> Scores | None:
     model = workspace.selection.model(question)
     with workspace.database.read() as session:
         threshold = targets.threshold(session, question)
+        hidden = frozenset(batch_labels.in_open_audit(session, question, model.corpus.copies))
 
     def predict() -> Scores | None:
         if model.corpus.representation is None or not (found := model.predict(threshold or 0)):
             return None
         with workspace.database.read() as session:
             rows = unlabelled.split(session, question, model).unlabelled
+        rows = rows[~np.isin(rows, list(hidden))]
         if model.corpus.copies:
             rows = rows[np.unique(model.corpus.originals(rows), return_index=True)[1]]
         verdicts = np.array(found.values, dtype=np.intp)[found.choices[rows]]
         return Scores(found.scores[rows], verdicts, threshold) if len(rows) else None
 
-    return once(model, ("scores", threshold), predict)
+    return once(model, ("scores", threshold, hidden), predict)
 
 
 def top_words(workspace: Workspace, question: Question) -> dict[str, list[tuple[str, float]]]:

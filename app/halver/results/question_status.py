@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from halver.annotation import progress
+from halver.annotation import batch_labels, progress
 from halver.learning.stopping import settling
 from halver.results import targets
 from halver.results.audits import findings, sample
@@ -38,12 +38,24 @@ class AuditStatus:
     classes: list[str]
     """The values of those that it checked, which its figures and its matrix keep."""
 
+    @property
+    def weakest_classes(self) -> list[str]:
+        """The values of those that had errors, by rising F1."""
+        by_f1 = sorted(
+            (each.f1.value, value)
+            for value, each in self.findings.by_value.items()
+            if each.f1.value is not None and None not in (each.precision.value, each.recall.value)
+        )
+        return [value for f1, value in by_f1 if f1 < 1]
+
 
 @dataclass
 class QuestionStatus:
     tally: progress.Tally
     threshold: float | None
     strategy_gives_evidence: bool
+    in_batches: int
+    """How many of the labels were given at once."""
     open_audit: Audit | None = None
     missing: int = 0
     """Settled answers that the open audit lacks."""
@@ -73,6 +85,7 @@ def of(workspace: Workspace, question: Question, wait: bool = True) -> QuestionS
             progress.tally(session, question),
             targets.threshold(session, question),
             question.strategy in EVIDENCE_STRATEGIES,
+            batch_labels.count_labelled(session, question),
         )
         if audits and audits[0].finished_at is None:
             status.open_audit = audits.pop(0)

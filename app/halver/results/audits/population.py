@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import pdtr, pdtrc
 
 from halver.errors import ConflictError
 from halver.learning.arrays import Flags, Rows
@@ -14,6 +15,8 @@ from halver.store.audits import Audit
 from halver.store.classes import Classes
 from halver.store.projects import Question
 from halver.workspace import Workspace
+
+_BY_CHANCE = 0.001
 
 
 class Population(NamedTuple):
@@ -42,6 +45,12 @@ def of_audit(workspace: Workspace, question: Question, number: int) -> Populatio
     snapshot = evidence.snapshot
     size, drawn = len(snapshot.codes), snapshot.unlabelled[evidence.sample.rows]
     then = np.append(today, np.full(size, unlabelled.OUTSIDE))[:size]
+    if not _is_blind_to(evidence, then[snapshot.unlabelled] == unlabelled.OUTSIDE):
+        raise ConflictError(
+            f"The rows that were removed or left out since audit {number} seem chosen by their "
+            "labels, so its sample no longer stands for the rest. Shares and grades need a new "
+            "audit, or those rows back."
+        )
     could_be_drawn = np.zeros(size, dtype=bool)
     could_be_drawn[snapshot.unlabelled] = True
     is_known = snapshot.covered & ~could_be_drawn & (then >= 0)
@@ -75,6 +84,19 @@ def _check_classes(classes: Classes, audit: Audit, evidence: Evidence) -> None:
             f"“{classes.names[removed[0]]}” belong. Shares and grades need a new audit, or that "
             "class back."
         )
+
+
+def _is_blind_to(evidence: Evidence, is_gone: Flags) -> bool:
+    """Whether about as many of the gone rows were drawn as chance would have it.
+
+    Removing the rows labelled as spam takes all spam from the sample, and little from the corpus.
+    """
+    strata, drawn = evidence.snapshot.strata, evidence.sample.rows
+    sizes = np.bincount(strata)
+    chances = np.bincount(strata[drawn], minlength=len(sizes)) / np.maximum(1, sizes)
+    expected, found = chances[strata[is_gone]].sum(), int(is_gone[drawn].sum())
+    as_many = pdtrc(found - 1, expected) if found else 1
+    return bool(min(as_many, pdtr(found, expected)) > _BY_CHANCE)
 
 
 def _places(classes: Classes, codes: Rows) -> Rows:

@@ -45,16 +45,17 @@ def histogram(workspace: Workspace, question: Question) -> Chart | None:
         )
 
     above = int((values > cut).sum())
-    said = f"{len(values) - above:,} score below 0, where no class clearly claims them"
+    total = f"of the {len(values):,}"
+    said = f"{len(values) - above:,} {total} score below 0, where no class clearly claims them"
     if classes.are_two:
         near = (np.abs(values - cut) < _NEAR).sum()
-        said = f"{above:,} lie above the threshold, and {near:,} within {_NEAR} of it"
+        said = f"{above:,} {total} lie above the threshold, and {near:,} within {_NEAR} of it"
     if question.goal == FIND_ALL:
         said += ". For this goal only their order counts"
     shown = classes if len(classes) <= _MOST_COLOURS else [(None, "Documents")]
     return Chart(
         title="Scores of the unlabelled documents",
-        description=f"Of {len(values):,}, {said}.",
+        description=f"{said}.",
         kind="bar",
         x=(edges[1:] - width / 2).round(6).tolist(),
         x_title="Score" if classes.are_two else "Score of the best class",

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from halver.annotation import batch_labels, reservations
+from halver.annotation import batch_labels, labels, reservations
 from halver.documents import removal, search, search_query
 from halver.errors import ConflictError, ForbiddenError, UserError
 from halver.results.export import exporting
@@ -75,6 +75,7 @@ def _contents(view: TableView) -> dict[str, Any]:
     return {
         "found": found,
         "duplicates": listing.count_duplicates(columns, found),
+        "removed": view.count_removed(),
         "start": start,
         "page_size": ROWS,
         "rows": view.rows(found.page(start, ROWS), beside),
@@ -117,10 +118,11 @@ def label_at_once(
 ) -> Response:
     positions = _all_of(site, user, question, address, all_of) if all_of else position or []
     with site.database.write() as session:
+        labels.lock(session, question)
+        check_classes(question, classes)
         done = batch_labels.give(
             session, question, user, positions, NO if reason else value, reason
         )
-        check_classes(question, classes)
         reservations.release(session, question, user)  # so that the next pick knows these labels
     link = address.link(start=address.start or None, **done._asdict())
     return redirect(request, f"/questions/{question.id}/documents{link}")

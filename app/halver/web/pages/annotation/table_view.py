@@ -60,6 +60,15 @@ class TableView:
         among = listing.of_question(self.columns, self.question, self.address)
         return listing.find(self.columns, self.address, among)
 
+    def count_removed(self) -> int:
+        """Of an audit's documents. Its matrix still counts them, and the table cannot list them."""
+        columns = self.columns
+        gone = documents.removed(columns.session, columns.project)
+        if self.address.audit is None or not len(gone):
+            return 0
+        among = listing.of_question(columns, self.question, self.address)
+        return 0 if among is None else int(among[gone].sum())
+
     @property
     def shows_doubts(self) -> bool:
         """Whether the rows are those that the model disagrees with."""
