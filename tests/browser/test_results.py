@@ -21,7 +21,7 @@ def test_a_lead_checks_the_quality_and_moves_the_threshold(trained, web, open_pa
     page.get_by_role("button", name="Over time").click()
     expect(page.get_by_role("img", name="24 labels since")).to_be_visible()
     page.get_by_role("button", name="Scores").click()
-    assert page.get_by_role("img", name="Of 176").evaluate(_COLOUR) != dark
+    assert page.get_by_role("img", name="of the 176").evaluate(_COLOUR) != dark
     page.get_by_role("link", name="Plan an audit").click()
     page.get_by_label("100 answers").check()
     page.get_by_role("button", name="Start the audit").click()
