@@ -85,11 +85,13 @@ class Svm:
     @lazy
     def scores(self) -> Floats:
         """The signed value f(x) of every document in the pool."""
+        if self.placement:  # in a small pool, the cut takes the same pass
+            return self._unplaced.scores - self.cut
         if self.primal and isinstance(self.kernel, BlockKernel):
             return self.learnt().scores(self.kernel.features)
         support = self.alpha > 0
         sums = self.kernel.combine(self.rows[support], self.pulls[support])
-        return sums + (self.intercept - self.cut) + self.prior_of(slice(None))
+        return sums + self.intercept + self.prior_of(slice(None))
 
     def scores_of(self, rows: Rows) -> Floats:
         """The same for some documents. A few take no pass over the pool."""
@@ -121,7 +123,11 @@ class Svm:
         """What is taken off every score, so that the classes meet at 0."""
         if self.placement is None:
             return 0.0
-        return self.placement.cut(self.rows, self.signs, replace(self, placement=None).left_out)
+        return self.placement.cut(self.rows, self.signs, self._unplaced.left_out)
+
+    @lazy
+    def _unplaced(self) -> "Svm":
+        return replace(self, placement=None)
 
     def left_out(self, rows: Rows) -> Floats:
         """Each document's score without its own label (Vapnik & Chapelle, 2000).
