@@ -27,9 +27,10 @@ def test_from_the_first_start_to_the_export(halver, open_page, tmp_path):
     page.get_by_role("searchbox").fill("crude")
     page.keyboard.press("Enter")
     expect(page.locator("mark").first).to_have_text("crude")
-    page.get_by_role("button", name="Yes").first.click()
+    page.locator(".opens").first.click()
+    page.get_by_label("The opened document").get_by_role("button", name="Yes").click()
     expect(page.get_by_role("button", name="Yes", pressed=True)).to_have_count(1)
-    page.get_by_role("link", name="Back to labelling").click()
+    page.get_by_role("link", name="Label", exact=True).click()
     expect_count(page, 1)
 
     page.evaluate("window.sameLoad = true")

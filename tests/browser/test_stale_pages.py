@@ -100,11 +100,11 @@ def test_another_question_is_asked_only_while_it_needs_an_answer(study, web, ope
     tab = page.context.new_page()
     colleague.post(f"{url}/next").raise_for_status()
     tab.goto(page.url)
-    expect(tab.locator(".entry-answer")).to_have_count(0)
+    expect(tab.locator(".other-question")).to_have_count(0)
     colleague.put(f"{url}/labels/0", json={"label": "1"}).raise_for_status()
     tab.reload()
-    expect(tab.locator(".entry-answer")).to_have_count(0)
-    page.locator(".entry-answer").get_by_role("button", name="− No").click()
+    expect(tab.locator(".other-question")).to_have_count(0)
+    page.locator(".other-question").get_by_role("button", name="− No").click()
     expect(page.get_by_text("Someone else has just taken")).to_be_visible()
     assert given(study, "other") == {"0": "1"}
 

@@ -19,7 +19,8 @@ def where(study, *written):
 
 def days(study):
     with study.database.read() as session:
-        return list(map(str, values.dates_of(session, study.project, "sent")))
+        sent = values.values_of(session, study.project, "sent")
+    return list(map(str, sent.days[sent.codes]))
 
 
 @pytest.mark.backend("sqlite")

@@ -90,6 +90,6 @@ def test_a_large_projects_columns_are_saved_ahead_and_survive_damage(study, monk
         assert size.ranks[size.codes].tolist()[:2] == [10, 9]
         for file in files:
             file.write_bytes(file.read_bytes()[:200])
-        days = values.dates_of(session, project, "day").astype(str).tolist()
-        assert days == ["2024-03-05", "NaT", "2023-01-02"]
-        assert values.dates_of(session, project, "size") is None
+        day = values.values_of(session, project, "day")
+        assert day.days[day.codes].astype(str).tolist() == ["2024-03-05", "NaT", "2023-01-02"]
+        assert not values.values_of(session, project, "size").holds_dates

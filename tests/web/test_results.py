@@ -198,4 +198,4 @@ def test_a_review_without_a_match_has_its_report(study, web):
         study.answer(study.next(), False)
     browser, here = web.browser(), f"/questions/{study.question.id}"
     assert "Report for a paper" in words(browser.get(here))
-    assert "left no document unread, and found 0 relevant" in words(browser.get(f"{here}/report"))
+    assert "left no record unread, and found 0 relevant" in words(browser.get(f"{here}/report"))

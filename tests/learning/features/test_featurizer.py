@@ -106,7 +106,9 @@ def test_embeddings_must_match_the_featurizer_and_the_texts(story_corpus, vector
 
 def test_features_take_four_bytes_a_number(story_corpus):
     stacked = stack([story_corpus.features] * 2)
-    assert {array.itemsize for array in stacked.to_arrays().values()} == {4}
+    arrays = stacked.to_arrays()
+    assert {arrays[name].itemsize for name in arrays if not name.endswith(".squared")} == {4}
+    assert stacked.sparse["stems"].indices.itemsize == 4
 
 
 def test_smoothing_tightens_clusters():

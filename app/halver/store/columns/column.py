@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self, cast
 
@@ -39,9 +39,6 @@ class ColumnValues:
         self.cells, self.codes = cells, codes
         self.open_dates: dict[int, str] = {}
         """An example from each file whose dates leave their order open, by the file's position."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.cells, self.codes))
 
     @classmethod
     def of_some(cls, cells: Mapping[int, str | tuple[str, ...]], size: int) -> Self:

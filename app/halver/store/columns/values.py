@@ -18,7 +18,6 @@ from halver.settings import Settings
 from halver.store import documents
 from halver.store.base import random_name
 from halver.store.columns.column import ColumnValues, DoubtfulDates, cell_in, plain
-from halver.store.columns.dates import Days
 from halver.store.pacing import paced
 from halver.store.projects import Project
 from halver.store.sources import SourceFile
@@ -34,18 +33,12 @@ _RELEASE = version("halver")  # another may read dates differently
 
 
 def values_of(session: Session, project: Project, column: str) -> ColumnValues:
-    """`cells, codes = values_of(...)`. A first call may read every row: make it outside a write."""
+    """A first call may read every row: make it outside a write."""
     found = _remembered(project.cache_key, project.cells_version, column)
     if not found:
         path = _path(session.get_bind().get_execution_options()["halver_settings"], project, column)
         found.append(_saved(path) or _read(session, project, [column])[0])
     return _unless_doubtful(session, project, column, found[0])
-
-
-def dates_of(session: Session, project: Project, column: str) -> Days | None:
-    """Each row's day or NaT. None unless most of the column's filled cells are dates."""
-    values = values_of(session, project, column)
-    return values.days[values.codes] if values.holds_dates else None
 
 
 def folder_of(settings: Settings, project: Project) -> Path:
