@@ -30,7 +30,7 @@ def test_from_the_first_start_to_the_export(halver, open_page, tmp_path):
     page.locator(".opens").first.click()
     page.get_by_label("The opened document").get_by_role("button", name="Yes").click()
     expect(page.get_by_role("button", name="Yes", pressed=True)).to_have_count(1)
-    page.get_by_role("link", name="Label", exact=True).click()
+    page.get_by_role("navigation", name="Project").get_by_role("link", name="Label").click()
     expect_count(page, 1)
 
     page.evaluate("window.sameLoad = true")
