@@ -148,7 +148,7 @@ class TableColumns(ColumnNames):
         cells = list(dict.fromkeys([*verdicts.labels, *labels.cells]))  # the first is empty
         people, model = (
             np.array([cells.index(cell) for cell in own], np.int32)[codes]
-            for own, codes in (labels, (verdicts.labels, verdicts.choices))
+            for own, codes in ((labels.cells, labels.codes), (verdicts.labels, verdicts.choices))
         )
         if ending == "_final":
             return ColumnValues(cells, np.where(people > 0, people, model))
