@@ -172,8 +172,8 @@ class Team:
                     for n, (_, decided, own) in replayed.items()
                     if person.name in own
                 }
-                cells, codes = AnswerColumns(session, question, {}).own(person)
-                shown = {position: cells[code] for position, code in enumerate(codes) if code}
+                own = AnswerColumns(session, question, {}).own(person)
+                shown = {row: own.at(row) for row, code in enumerate(own.codes) if code}
                 assert shown == wanted
                 own_counts = progress.own_tally(session, question, person).by_value
                 for value, _ in question.classes:
