@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from halver.formats.formulas import defuse, restore
 from halver.formats.names import tidy_name
-from halver.formats.table import ExportTable
+from halver.formats.table import ExportTable, NestedRow
 from halver.formats.writers import WRITERS
 
 quick = settings(derandomize=True, max_examples=100, deadline=None, database=None)
@@ -41,10 +41,15 @@ def test_any_table_survives_csv(values, written, table):
 
 @quick
 @given(table=exports(json_values))
-def test_any_table_survives_json_lines(values, written, table):
+def test_any_table_survives_json_lines(opened, written, table):
+    """Objects are read as dotted columns, and written whole again."""
     data = written("jsonl", table)
-    assert len(data.decode().splitlines()) == len(table) - 1
-    assert json.dumps(values(data, "a.jsonl")) == json.dumps(table)
+    read = opened(data, "a.jsonl")
+    rows = [NestedRow(map(row.cells.get, read.columns), row.nesting) for row in read.rows()]
+    records = [dict(zip(table[0], row, strict=True)) for row in table[1:]]
+    for lines in (data, written("jsonl", [read.columns, *rows])):
+        found = [json.loads(line) for line in lines.decode().splitlines()]
+        assert json.dumps(found, sort_keys=True) == json.dumps(records, sort_keys=True)
 
 
 @quick

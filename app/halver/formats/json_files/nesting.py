@@ -83,8 +83,10 @@ def nested(cells: Mapping[str, Cell], nesting: Nesting) -> dict[str, Cell]:
     objects = {name: value(place, name) for name, place in nesting.items()}
     record: dict[str, Cell] = {}
     for column, cell in cells.items():
-        owner = owners.get(column, column.partition(".")[0] if cell is None else None)
-        if owner is None or owner not in objects:
+        owner = owners.get(column)
+        if owner is None and cell is None:  # it may be a key that only other records have
+            owner = next((name for name in objects if column.startswith(f"{name}.")), None)
+        if owner is None:
             record[column] = cell
         elif cells.get(owner) is None or owner in owners:
             record[owner] = objects[owner]
