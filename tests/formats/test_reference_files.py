@@ -134,3 +134,9 @@ def test_a_file_without_abstracts_says_so_and_shows_only_titles(opened, abstract
     table = opened(f"Title,Authors,Citation,DOI,{abstract}\n{row}\n")
     assert "no abstracts" in table.notes[0]
     assert shown_text(next(table.rows()).cells, choose_columns(table).text) == "Wrens"
+
+
+def test_a_terminals_colour_codes_hide_no_bibtex_field(records):
+    entry = "@article{a,\n  title = {Oil},\n  abstract = {" + "More words. " * 200 + "}\n}\n"
+    coloured = entry.replace("  title = {Oil},", "\x1b[32m  title = {Oil},\x1b[0m")
+    assert records(coloured, "a.bib") == records(entry, "a.bib")

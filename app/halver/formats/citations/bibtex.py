@@ -40,6 +40,7 @@ _HEAD = re.compile(r"@[ \t]*(\w+)\s*([{(])")
 _FIRST_FIELD = re.compile(rf'(?:^|[,\n])\s{{0,80}}+(?={_NAME}\s*+=\s*+[{{"\w])')
 _FIELD_LINE = re.compile(rf'(?m)^[ \t]*+({_NAME})=[ \t]*+(?=[{{"]|\w+,?[ \t]*$)')
 _PART = re.compile(r'(?s)\{.*\}|".*"|[\w:.-]+')
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in what was copied from a terminal
 _BROKEN = (
     "Line {line} starts an entry with a missing or stray brace, quote or comma{count}; it was "
     "kept, but check it, and that the file is not cut short."
@@ -48,7 +49,7 @@ _BROKEN = (
 
 def is_bibtex(source: Source) -> bool:
     """Databases put a few lines of their own above the first entry, and people any comment."""
-    head = re.sub("\r\n?", "\n", source.head)
+    head = re.sub("\r\n?", "\n", _COLOUR_CODE.sub("", source.head))
     if not (found := _OPENING.search(head)):
         return False
     above = re.sub(r"(?m)^[ \t]*+%.*", "", head[: found.start()]).strip()
@@ -84,7 +85,8 @@ def bibtex_entries(source: Source) -> Iterator[Citation]:
 def _blocks(source: Source) -> Iterator[tuple[int, str]]:
     """The text from each `@type{` to the next, with its line."""
     start, size, pieces = 1, 0, []
-    for line, text in enumerate(source.lines(), 1):
+    for line, written in enumerate(source.lines(), 1):
+        text = _COLOUR_CODE.sub("", written)
         is_comment = text.lstrip().startswith("%")
         first, *others = _START.split(text) if "@" in text and not is_comment else [text]
         pieces.append(first.rstrip("\r\n"))
