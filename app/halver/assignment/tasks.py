@@ -45,9 +45,7 @@ class Task:
     @property
     def unanswered(self) -> int:
         """Of the documents that the question asks about."""
-        is_left = self.model.askable.copy()
-        is_left[self.model.history.entries["original"]] = False
-        return int(np.count_nonzero(is_left))
+        return int(np.count_nonzero(self.model.unanswered()))
 
     @property
     def reads_to_stop(self) -> int | None:
@@ -166,8 +164,7 @@ class _Turn:
         if not question.follows:
             return self._advice.pick(model, question, self._skipped, pending)
         # Every one is read, so the order only has to put those first that can be read now.
-        is_free = model.askable.copy()
-        is_free[model.history.entries["original"]] = False
+        is_free = model.unanswered()
         is_free[model.originals([*self._skipped, *pending])] = False
         attached = full_texts.by_record(self._session, question.project, model.corpus.copies)
         first = min(is_free.nonzero()[0].tolist(), key=lambda p: p not in attached, default=None)

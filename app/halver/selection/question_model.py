@@ -122,6 +122,12 @@ class QuestionModel:
     def is_slow_to_fit(self) -> bool:
         return len(self.training) * max(1, len(self.training.classes) - 1) > EXACT_LABELS
 
+    def unanswered(self) -> Flags:
+        """The askable documents that have no label yet, not even an undecided one. A new array."""
+        is_left = self.askable.copy()
+        is_left[self.history.entries["original"]] = False
+        return is_left
+
     def originals(self, positions: Collection[int]) -> list[int]:
         return list(self.corpus.originals(positions).tolist())
 
