@@ -21,7 +21,7 @@ from benchmarks.kills.forked_server import doomed_server
 from benchmarks.speed.datasets import TEXT_COLUMN, Datasets
 from benchmarks.speed.service import HOST
 from halver.accounts import credentials, users
-from halver.formats.columns import choose_columns
+from halver.formats.columns.choice import choose_columns
 from halver.formats.readers import open_table
 from halver.importing.opened import OpenedFile
 from halver.importing.plan import FilePlan, LabelPlan

@@ -1,6 +1,6 @@
 import pytest
 
-from halver.formats.references import holds_references
+from halver.formats.references.fields import holds_references
 
 RIS = """\
 TY  - JOUR

@@ -1,7 +1,8 @@
 import pytest
 
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice, choose_columns, is_title_only, shown_text
+from halver.formats.columns.choice import ColumnChoice, choose_columns
+from halver.formats.columns.text import is_title_only, shown_text
 
 LONG = "A rather long run of words that goes on and on"
 

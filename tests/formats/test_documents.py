@@ -6,7 +6,7 @@ import pytest
 
 from halver import processes
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice, choose_columns
+from halver.formats.columns.choice import ColumnChoice, choose_columns
 from halver.formats.documents.pdf import pdf_text
 from halver.formats.documents.word import word_text
 from halver.formats.gathering.gather import gather, named_files

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from halver.formats.columns import ColumnChoice, choose_columns
+from halver.formats.columns.choice import ColumnChoice, choose_columns
 from halver.formats.json_files.cursor import Cursor
 from halver.formats.limits import MAX_NESTING
 from halver.formats.table import cell_text

@@ -8,7 +8,8 @@ from arro3.core import Array, DataType, Field, Table, list_array, struct_array
 from arro3.io import write_parquet
 
 from halver.formats import limits
-from halver.formats.columns import choose_columns, shown_text
+from halver.formats.columns.choice import choose_columns
+from halver.formats.columns.text import shown_text
 from halver.formats.table import cell_text
 
 

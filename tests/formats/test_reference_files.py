@@ -2,9 +2,10 @@
 
 import pytest
 
-from halver.formats.citations.latex import plain_text
-from halver.formats.columns import choose_columns, shown_text
-from halver.formats.references import reference_of
+from halver.formats.columns.choice import choose_columns
+from halver.formats.columns.text import shown_text
+from halver.formats.references.fields import reference_of
+from halver.formats.references.latex import plain_text
 
 BIBTEX = r"""Scopus
 EXPORT DATE: 01 May 2024

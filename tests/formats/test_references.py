@@ -1,6 +1,6 @@
 import pytest
 
-from halver.formats.references import holds_references, reference_of
+from halver.formats.references.fields import holds_references, reference_of
 
 RIS = {"title": "Wrens", "authors": "Li, B.; Roy, C.", "year": "2019", "doi": "10.1000/a(1)"}
 RIS |= {"TY": "JOUR", "T2": "", "JF": "Field Notes", "VL": "63", "IS": "2", "SP": "100-9"}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from halver.formats.columns import choose_columns
+from halver.formats.columns.choice import choose_columns
 
 NAMES = ["StartDate", "EndDate", "Progress", "ResponseId", "Q1"]
 WORDING = ["Start Date", "End Date", "Progress", "Response ID", "Any comment, good or bad?"]

@@ -1,6 +1,6 @@
 import pytest
 
-from halver.formats.columns import ColumnChoice
+from halver.formats.columns.choice import ColumnChoice
 from halver.importing import intake, uploads
 from halver.importing.plan import FilePlan, ImportPlan
 from halver.store.imports import Import, ImportState

@@ -5,7 +5,7 @@ import json
 from halver.accounts import credentials, users
 from halver.annotation import answers, decisions, labels, undo
 from halver.assignment import tasks
-from halver.formats.columns import choose_columns
+from halver.formats.columns.choice import choose_columns
 from halver.formats.readers import open_table
 from halver.importing.opened import OpenedFile
 from halver.importing.plan import FilePlan, LabelPlan

@@ -4,7 +4,7 @@ import pytest
 
 from halver.documents import copies
 from halver.errors import UserError
-from halver.formats.citations.sections import sections_of
+from halver.formats.references.sections import sections_of
 from halver.store.projects import Role
 from tests.support.web import words
 

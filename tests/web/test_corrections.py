@@ -3,7 +3,7 @@ import re
 import pytest
 
 from halver.importing import run
-from halver.importing.stored import text_change
+from halver.importing.updating import text_change
 from halver.results import question_status
 from halver.results.audits import findings, starting
 from halver.store import search_index

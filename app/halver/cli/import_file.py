@@ -72,9 +72,9 @@ def import_file(
     from halver.formats.gathering.gather import gather, named_files, try_in_child
     from halver.formats.options import ReadOptions
     from halver.importing.opened import naming, open_file
-    from halver.importing.own_exports import with_project_text
     from halver.importing.plan import KnownIds, LabelPlan
     from halver.importing.run import import_files
+    from halver.importing.updating.own_exports import with_project_text
     from halver.projects import projects
     from halver.store.file_locks import command_lock
     from halver.store.imports import ImportState

@@ -85,7 +85,7 @@ def text(
 ) -> None:
     """Make the texts of other columns, in every file or in some. Answers stay."""
     from halver.importing import run
-    from halver.importing.stored import text_change
+    from halver.importing.updating import text_change
 
     workspace, found = open_project(project)
     for unfinished in text_change.unfinished(workspace, found):  # there may be no worker to do it

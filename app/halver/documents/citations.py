@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from halver.formats.references import Reference, holds_references, reference_of
+from halver.formats.references.fields import Reference, holds_references, reference_of
 from halver.formats.table import Cell
 from halver.markup import without_markup
 from halver.store.documents import Document

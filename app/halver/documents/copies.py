@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import labels
 from halver.errors import ConflictError, UserError
-from halver.formats.references import holds_references
+from halver.formats.references.fields import holds_references
 from halver.formats.table import cell_text
 from halver.projects import blinding, projects, questions
 from halver.store import documents, filters

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, aliased
 from halver.annotation import labels
 from halver.documents import copies, sources
 from halver.errors import ConflictError, NotFoundError
-from halver.formats.references import fields_of
+from halver.formats.references.fields import fields_of
 from halver.formats.table import Cell, storable
 from halver.markup import without_markup
 from halver.projects import projects, questions

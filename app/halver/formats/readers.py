@@ -6,30 +6,30 @@ from functools import partial
 from pathlib import Path
 
 from halver.errors import UserError
-from halver.formats.citations import bibtex, endnote
-from halver.formats.citations.abstracts import with_note_on_abstracts
-from halver.formats.citations.decisions import with_decisions
-from halver.formats.citations.plain_views import view_refusal
-from halver.formats.citations.reader import (
-    open_bibtex,
-    open_citations,
-    open_endnote,
-    open_endnote_xml,
-)
-from halver.formats.citations.styles import PUBMED, RIS, WEB_OF_SCIENCE, Style
 from halver.formats.delimited.reader import open_csv
 from halver.formats.documents.bundle import is_bundle, open_bundle
 from halver.formats.encodings import encoding_guess, encoding_notes
 from halver.formats.json_files.lines_reader import is_jsonl, open_jsonl
-from halver.formats.json_files.parquet import is_parquet, open_parquet
 from halver.formats.json_files.reader import is_json, open_json
 from halver.formats.json_files.whole_texts import with_whole_texts
 from halver.formats.limits import check_size
 from halver.formats.names import listing, quoted
 from halver.formats.options import ReadOptions
 from halver.formats.packing import DAMAGED_PACKING, UNPACKING_ERRORS, unpacked
-from halver.formats.plain.lines_reader import is_plain_text, open_lines
-from halver.formats.references import holds_references
+from halver.formats.parquet import is_parquet, open_parquet
+from halver.formats.plain_text import is_plain_text, open_lines
+from halver.formats.references import bibtex, endnote
+from halver.formats.references.abstracts import with_note_on_abstracts
+from halver.formats.references.decisions import with_decisions
+from halver.formats.references.fields import holds_references
+from halver.formats.references.plain_views import view_refusal
+from halver.formats.references.reader import (
+    open_bibtex,
+    open_citations,
+    open_endnote,
+    open_endnote_xml,
+)
+from halver.formats.references.styles import PUBMED, RIS, WEB_OF_SCIENCE, Style
 from halver.formats.source import Source
 from halver.formats.table import Guess, Table
 from halver.formats.unsupported import refuse_unsupported

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from halver.formats.citations.writer import ris_pieces
 from halver.formats.delimited.writer import csv_pieces
 from halver.formats.json_files.writer import jsonl_pieces
+from halver.formats.references.writer import ris_pieces
 from halver.formats.table import ExportTable
 from halver.formats.workbook.writer import xlsx_pieces
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from halver.accounts import access
-from halver.formats.columns import ColumnChoice
+from halver.formats.columns.choice import ColumnChoice
 from halver.importing import uploads
 from halver.importing.plan import FilePlan, ImportPlan
 from halver.projects import projects

@@ -9,9 +9,10 @@ from sqlalchemy.orm import Session
 from halver.errors import UserError
 from halver.formats.names import listing
 from halver.formats.vocabulary import EXPORT_ID
-from halver.importing import corrected_labels, label_values
+from halver.importing import label_values
 from halver.importing.first_pass import FirstPass
 from halver.importing.plan import ImportPlan, LabelPlan
+from halver.importing.updating import corrected_labels
 from halver.projects import questions
 from halver.projects.questions import QuestionSettings
 from halver.store.answers import Answer, Kind, LabelRow, LabelState, Origin

@@ -9,10 +9,11 @@ from pydantic import BaseModel, Field
 
 from halver import dates
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice, choose_columns, readable
+from halver.formats.columns.choice import ColumnChoice, choose_columns
+from halver.formats.columns.text import readable
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table
-from halver.formats.references import fields_of, reference_columns
+from halver.formats.references.fields import fields_of, reference_columns
 from halver.formats.table import Guess, Row, Table, cell_text, storable
 from halver.importing.plan import FilePlan, KnownIds
 

@@ -12,7 +12,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice, is_title_only
+from halver.formats.columns.choice import ColumnChoice
+from halver.formats.columns.text import is_title_only
 from halver.formats.names import unused_name
 from halver.formats.table import Cell, Row, cell_text
 from halver.importing.label_values import FoundValues

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from halver.errors import UserError
-from halver.formats.columns import choose_columns, shown_text
+from halver.formats.columns.choice import choose_columns
+from halver.formats.columns.text import shown_text
 from halver.formats.names import quoted
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table

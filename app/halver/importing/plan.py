@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from halver.dates import DateOrder
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice
+from halver.formats.columns.choice import ColumnChoice
 from halver.formats.options import ReadOptions
 
 

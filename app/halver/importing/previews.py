@@ -9,11 +9,11 @@ from typing import Any
 from halver.errors import NotFoundError, UserError
 from halver.formats.options import ReadOptions
 from halver.formats.readers import open_table
-from halver.importing import file_preview, own_exports, uploads
+from halver.importing import file_preview, uploads
 from halver.importing.file_preview import Preview
 from halver.importing.label_values import FoundValues
 from halver.importing.plan import FilePlan
-from halver.importing.stored import known_files
+from halver.importing.updating import known_files, own_exports
 from halver.processes import pool
 from halver.settings import Settings
 from halver.store.base import random_name

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver.formats.citations import matching
-from halver.formats.citations.matching import Comparable
-from halver.formats.references import fields_of, holds_references, reference_columns
+from halver.formats.references import matching
+from halver.formats.references.fields import fields_of, holds_references, reference_columns
+from halver.formats.references.matching import Comparable
 from halver.importing.opened import OpenedFile
 from halver.store.documents import Document, RemovedRow
 from halver.store.projects import Project

@@ -10,18 +10,11 @@ from halver.documents import removal
 from halver.documents.review import new_search
 from halver.errors import UserError
 from halver.formats.readers import open_table
-from halver.importing import (
-    existing_labels,
-    own_exports,
-    repeated_references,
-    storing,
-    updates,
-    uploads,
-)
+from halver.importing import existing_labels, repeated_references, storing, uploads
 from halver.importing.first_pass import FirstPass, first_pass
 from halver.importing.opened import OpenedFile, naming
 from halver.importing.plan import ImportPlan, LabelPlan
-from halver.importing.stored import known_files, text_change
+from halver.importing.updating import changed_cells, known_files, own_exports, text_change
 from halver.projects import blinding, projects
 from halver.store import documents
 from halver.store.imports import Import, ImportState
@@ -157,7 +150,7 @@ def _add(
         session.add_all(offers)
         lead = session.get(User, upload.user_id) if upload.user_id else None
         summary = _summary(files, found, len(copies), new_offers)
-        summary += updates.store(session, published, files)
+        summary += changed_cells.store(session, published, files)
         summary += existing_labels.store(session, published, label_plan, found, lead)
         summary += own_exports.unread_labels(session, published, files)
         summary += _still_removed(session, published, files)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from halver.errors import UserError
-from halver.formats.references import reference_columns
+from halver.formats.references.fields import reference_columns
 from halver.formats.vocabulary import key
 from halver.store.projects import Project
 

@@ -2,8 +2,8 @@
 
 from sqlalchemy.orm import Session
 
+from halver.documents.sources import keeps_markup, text_columns_of
 from halver.errors import ConflictError, UserError
-from halver.importing.text_columns import keeps_markup, text_columns_of
 from halver.learning.text_model import About, TextModel
 from halver.selection.question_model import QuestionModel
 from halver.store.projects import Question

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from halver.errors import UserError
-from halver.formats.columns import choose_columns, shown_text
+from halver.formats.columns.choice import choose_columns
+from halver.formats.columns.text import shown_text
 from halver.formats.names import listing
-from halver.formats.references import holds_references
+from halver.formats.references.fields import holds_references
 from halver.formats.table import Cell, NestedRow, Table
 from halver.learning.text_model import TextModel
 from halver.projects import questions

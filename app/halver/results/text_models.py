@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy.orm import Session
 
+from halver.documents.sources import text_columns_of
 from halver.errors import ConflictError, UserError
 from halver.formats.table import is_blank
-from halver.importing.text_columns import text_columns_of
 from halver.learning.text_model import TextModel
 from halver.results import targets
 from halver.results.audits import findings, sample

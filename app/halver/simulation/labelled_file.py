@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from halver.errors import UserError
-from halver.formats.columns import choose_columns, is_title_only, shown_text
+from halver.formats.columns.choice import choose_columns
+from halver.formats.columns.text import is_title_only, shown_text
 from halver.formats.gathering.gather import open_alone
 from halver.formats.labels import yes_or_no
 from halver.formats.names import listing, quoted

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from halver.formats.references import Reference
+from halver.formats.references.fields import Reference
 from halver.learning.explanation import Pull
 
 _LONGEST_TITLE = 300

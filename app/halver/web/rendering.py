@@ -9,9 +9,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from halver import dates
 from halver.annotation import reasons
-from halver.formats.citations.sections import sections_of
 from halver.formats.limits import MAX_FILE_BYTES
-from halver.formats.references import holds_references
+from halver.formats.references.fields import holds_references
+from halver.formats.references.sections import sections_of
 from halver.formats.table import cell_text
 from halver.formats.vocabulary import says_no_abstract
 from halver.formats.writers import WRITERS

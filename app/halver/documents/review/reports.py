@@ -13,7 +13,7 @@ from halver.documents.review import attachments
 from halver.documents.review.pdf_matching import Candidate, PdfMatcher
 from halver.errors import ConflictError, UserError
 from halver.formats.documents import pdf_pages
-from halver.formats.references import holds_references, reference_of
+from halver.formats.references.fields import holds_references, reference_of
 from halver.formats.table import Cell
 from halver.store import documents
 from halver.store.answers import Kind, LabelState, Vote

@@ -13,7 +13,7 @@ from typing import IO
 
 from halver.formats.documents import bundle
 from halver.formats.documents.kinds import PROBLEM, DocumentKind, documents_in
-from halver.formats.gathering.entries import FileOpener, GivenFile
+from halver.formats.gathering.given_files import FileOpener, GivenFile
 from halver.formats.limits import check_size
 from halver.formats.packing import DAMAGED_PACKING, UNPACKING_ERRORS
 from halver.processes import StoppedError, pool

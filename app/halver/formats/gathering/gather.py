@@ -14,13 +14,13 @@ from halver.errors import UserError
 from halver.formats.documents.bundle import left_out_notes
 from halver.formats.documents.kinds import PROBLEM
 from halver.formats.gathering.bundling import Bundling
-from halver.formats.gathering.entries import FileOpener, GivenFile, Unpacker, ending_of
+from halver.formats.gathering.given_files import FileOpener, GivenFile, Unpacker, ending_of
 from halver.formats.gathering.sorting import TABLE_ENDINGS, sort
-from halver.formats.json_files.parquet import PARQUET
 from halver.formats.limits import MAX_TABLES, check_file_count, check_size
 from halver.formats.names import listing
 from halver.formats.options import ReadOptions
 from halver.formats.packing import ZIPS, is_litter
+from halver.formats.parquet import PARQUET
 from halver.formats.readers import open_table
 from halver.formats.table import Table
 from halver.processes import Caps, caps_for, pool

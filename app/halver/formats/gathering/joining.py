@@ -5,8 +5,8 @@ from pathlib import Path
 from uuid import uuid4
 
 from halver.errors import UserError
-from halver.formats.columns import holds_prose
-from halver.formats.gathering.entries import FileOpener, GivenFile
+from halver.formats.columns.choice import holds_prose
+from halver.formats.gathering.given_files import FileOpener, GivenFile
 from halver.formats.json_files.nesting import nested
 from halver.formats.json_files.writer import json_line
 from halver.formats.limits import check_size

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from halver.errors import UserError
-from halver.formats.columns import holds_prose
+from halver.formats.columns.choice import holds_prose
 from halver.formats.documents.kinds import DocumentKind
 from halver.formats.encodings import unicode_encoding
-from halver.formats.gathering.entries import FileOpener, GivenFile, ending_of
+from halver.formats.gathering.given_files import FileOpener, GivenFile, ending_of
 from halver.formats.gathering.joining import JSON_ENDINGS, NO_PROSE, joined
 from halver.formats.limits import MAX_TABLES, check_table_count
 from halver.formats.options import ReadOptions
-from halver.formats.plain.lines_reader import FASTTEXT_MARK
+from halver.formats.plain_text import FASTTEXT_MARK
 from halver.formats.readers import format_of, open_table
 from halver.formats.source import Source
 from halver.formats.unsupported import advice_for, is_refused_by_name

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import islice
 
 from halver.formats.formulas import restore
-from halver.formats.grid.first_pass import body_records, check_rows
 from halver.formats.grid.header import is_surely_header
 from halver.formats.grid.layout import Grid, Record
+from halver.formats.grid.row_checks import body_records, check_rows
 from halver.formats.grid.subheaders import find_subheaders
 from halver.formats.names import quoted, renaming_notes, tidy_name, unique_names
 from halver.formats.table import Guess, Row, Table, is_blank

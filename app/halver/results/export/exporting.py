@@ -10,14 +10,14 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import labels, notes, reasons
 from halver.documents import row_filters, sources
+from halver.documents.sources import text_columns_of
 from halver.errors import UserError
 from halver.formats.names import unused_name
-from halver.formats.references import holds_references
+from halver.formats.references.fields import holds_references
 from halver.formats.table import Cell, ExportTable, NestedRow
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.formats.workbook.values import with_formats
 from halver.formats.writers import WRITERS
-from halver.importing.text_columns import text_columns_of
 from halver.projects import following, questions
 from halver.results.predictions import Verdicts
 from halver.store import documents, filters

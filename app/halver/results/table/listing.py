@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field
 
-from halver.documents import likeness, lookup, row_filters, search
+from halver.documents import lookup, row_filters, search, similarity
 from halver.errors import ForbiddenError, UserError
 from halver.learning.arrays import Flags, Floats, Rows
 from halver.results.audits import findings, sample
@@ -128,10 +128,10 @@ def _likeness(columns: TableColumns, query: DocumentQuery) -> Floats | None:
         return None
     corpus = columns.corpus()
     if about:
-        scores = likeness.to_description(corpus, about)
+        scores = similarity.to_description(corpus, about)
     else:
         position = lookup.with_id(columns.session, project, query.like).position
-        scores = likeness.to_document(corpus, position)
+        scores = similarity.to_document(corpus, position)
     missing = max(0, project.document_count - len(scores))  # those still being prepared
     return np.append(scores, np.zeros(missing))[: project.document_count]
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from halver.dates import DateOrder
 from halver.documents import date_orders, removal
-from halver.importing.stored import text_change
+from halver.importing.updating import text_change
 from halver.store import documents
 from halver.web.api.dependencies import Caller, LeadProject
 from halver.web.api.uploads import Upload, described

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from halver.annotation import answers, disputes, history, reservations
 from halver.documents import citations, lookup, search_query
+from halver.documents.sources import text_columns_of
 from halver.formats.table import cell_text
-from halver.importing.text_columns import text_columns_of
 from halver.store.answers import LabelRow
 from halver.store.columns.column import cell_in
 from halver.web.pages.annotation.answer_form import AnswerForm

@@ -9,10 +9,10 @@ import numpy as np
 from sqlalchemy import select
 
 from halver.annotation import batch_labels
+from halver.documents.sources import text_columns_of
 from halver.errors import UserError
-from halver.formats.references import holds_references
+from halver.formats.references.fields import holds_references
 from halver.formats.table import cell_text
-from halver.importing.text_columns import text_columns_of
 from halver.results.table import listing
 from halver.results.table.columns import TableColumns
 from halver.results.table.listing import Listing

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from halver.formats.citations.matching import plain
+from halver.formats.references.matching import plain
 
 _FIELDS = {
     "Title": ["title"],

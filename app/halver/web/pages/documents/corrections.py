@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.dates import DateOrder
 from halver.documents import date_orders, removal, sources
-from halver.importing.stored import text_change
+from halver.importing.updating import text_change
 from halver.store import documents
 from halver.web.pages.dependencies import LeadQuestion, Me
 from halver.web.rendering import redirect, render

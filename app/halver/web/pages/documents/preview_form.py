@@ -12,11 +12,12 @@ from starlette.datastructures import FormData
 
 from halver.dates import DateOrder
 from halver.errors import UserError
-from halver.formats.columns import ColumnChoice, shown_text
-from halver.formats.guessing import is_title
+from halver.formats.columns.choice import ColumnChoice
+from halver.formats.columns.guessing import is_title
+from halver.formats.columns.text import shown_text
 from halver.formats.options import ReadOptions
 from halver.formats.readers import FORMATS
-from halver.formats.references import Reference, holds_references, reference_of
+from halver.formats.references.fields import Reference, holds_references, reference_of
 from halver.formats.vocabulary import EXPORT_ID
 from halver.importing import label_values
 from halver.importing.file_preview import Preview

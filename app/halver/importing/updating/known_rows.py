@@ -10,18 +10,18 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.documents import sources
+from halver.documents.sources import text_columns_of
 from halver.errors import UserError
-from halver.formats.columns import shown_text
+from halver.formats.columns.text import shown_text
 from halver.formats.json_files.nesting import nested
 from halver.formats.names import quoted
-from halver.formats.spreadsheet_changes import is_unedited
 from halver.formats.table import Cell, Row
 from halver.formats.vocabulary import EXPORT_ID
-from halver.importing import own_exports
 from halver.importing.first_pass import own_id
 from halver.importing.opened import KnownRow, OpenedFile
 from halver.importing.plan import KnownIds
-from halver.importing.text_columns import text_columns_of
+from halver.importing.updating import own_exports
+from halver.importing.updating.spreadsheet_changes import is_unedited
 from halver.store import documents
 from halver.store.documents import Document
 from halver.store.projects import Project

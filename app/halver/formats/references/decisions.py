@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from halver.formats.citations.notes import DECISION_COLUMN, NOTE_TAG
 from halver.formats.labels import yes_or_no
 from halver.formats.names import quoted
+from halver.formats.references.notes import DECISION_COLUMN, NOTE_TAG
 from halver.formats.source import Source
 from halver.formats.table import Cell, Row, Table, cell_text
 from halver.formats.vocabulary import EXPORT_ID, key

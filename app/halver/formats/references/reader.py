@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile
 
 from halver.errors import UserError
-from halver.formats.citations import bibtex, endnote
-from halver.formats.citations.cells import cells_of
-from halver.formats.citations.entries import Citation, read_entries
-from halver.formats.citations.styles import RIS, MainFields, Style
 from halver.formats.json_files.records import check_nesting
 from halver.formats.limits import check_cell_length, check_column_count
 from halver.formats.names import unique_names
+from halver.formats.references import bibtex, endnote
+from halver.formats.references.cells import cells_of
+from halver.formats.references.styles import RIS, MainFields, Style
+from halver.formats.references.tagged import Citation, read_entries
 from halver.formats.source import Source
 from halver.formats.table import Row, RowWarnings, Table, cell_text
 from halver.formats.vocabulary import EXPORT_ID

@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 
 from halver.documents import copies, removal, search, sources
 from halver.errors import ConflictError, UserError
-from halver.formats.columns import ColumnChoice, shown_text
-from halver.formats.guessing import is_title
+from halver.formats.columns.choice import ColumnChoice
+from halver.formats.columns.guessing import is_title
+from halver.formats.columns.text import shown_text
 from halver.formats.names import quoted
 from halver.importing import storing, uploads
 from halver.importing.first_pass import fingerprint

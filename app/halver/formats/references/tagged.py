@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from halver.errors import UserError
-from halver.formats.citations.styles import RIS, Style
 from halver.formats.names import quoted
+from halver.formats.references.styles import RIS, Style
 from halver.formats.source import Source
 from halver.formats.table import is_blank
 

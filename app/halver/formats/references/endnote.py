@@ -9,8 +9,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from halver.errors import UserError
-from halver.formats.citations.entries import Citation
 from halver.formats.limits import MAX_NESTING
+from halver.formats.references.tagged import Citation
 from halver.formats.source import Source
 from halver.formats.table import is_blank
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, takewhile
 
-from halver.formats.citations import notes
-from halver.formats.references import OWN_KEYWORD, Reference, fields_of
+from halver.formats.references import notes
+from halver.formats.references.fields import OWN_KEYWORD, Reference, fields_of
 from halver.formats.table import Cell, ExportTable, cell_text, is_blank, storable
 from halver.formats.vocabulary import EXPORT_ID
 

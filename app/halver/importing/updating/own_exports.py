@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from halver.formats.columns import ColumnChoice
+from halver.documents.sources import text_columns_of
+from halver.formats.columns.choice import ColumnChoice
 from halver.formats.names import listing
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.importing.opened import OpenedFile
-from halver.importing.text_columns import text_columns_of
 from halver.projects import questions
 from halver.store.projects import Project
 

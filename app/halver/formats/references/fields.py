@@ -1,13 +1,21 @@
 """A row as a reference, whichever database it came from."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from halver.formats.table import Cell, cell_text, is_blank, storable
-from halver.formats.vocabulary import BODIES, LIKELY_BODIES, key, says_no_abstract, unwrapped, words
+from halver.formats.vocabulary import (
+    ABSTRACTS,
+    BODIES,
+    LIKELY_BODIES,
+    key,
+    says_no_abstract,
+    unwrapped,
+    words,
+)
 
 # What databases and reference managers call each field, the surest name first.
 _NAMES = {
@@ -53,6 +61,7 @@ _CITATION_LINES = [
         r"[^(]{0,60}?( \((?P<first_page>[\w-]+)\))?\. Date of Publication"
     ),
 ]
+_AS_ABSTRACT = BODIES | {"summary", "description", "snippet", "article"}
 _DOI = re.compile(r"\b10\.\d{4,9}(?:\.\d+)*/\S+")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _PAGE_RANGE = re.compile(r"([A-Za-z]*\d+) ?[-–]+ ?([A-Za-z]*\d+)")
@@ -159,6 +168,12 @@ def holds_references(columns: Iterable[str]) -> bool:
 def reference_columns(columns: Iterable[str]) -> Mapping[str, str]:
     """The column that holds each field, such as `{"year": "Publication Year"}`."""
     return {field: found[0] for field, found in _candidates(tuple(columns)).items()}
+
+
+def abstract_columns(columns: Sequence[str]) -> list[str]:
+    """In a table of references, the only ones that may be read under the title."""
+    named = reference_columns(columns).get("abstract")
+    return [c for c in columns if c == named or key(c) in _AS_ABSTRACT or ABSTRACTS & {*words(c)}]
 
 
 def doi_in(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz import fuzz
 
-from halver.formats.references import Reference
+from halver.formats.references.fields import Reference
 from halver.markup import without_markup
 
 _SHORTEST_TITLE = 18  # in bytes

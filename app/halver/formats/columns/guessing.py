@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from halver.formats.names import default_name
-from halver.formats.references import holds_references, reference_columns
+from halver.formats.references.fields import abstract_columns, holds_references, reference_columns
 from halver.formats.vocabulary import (
-    ABSTRACTS,
     BODIES,
     EXPORT_ID,
     IDS,
@@ -27,7 +26,6 @@ _NOT_PROSE = re.compile(
     r"""(https?://|www\.)\S+|(?=\S*\d)[!-~]++|[\[{]["'{\d].*[\]}]|\[?\{".*|[\d\W]+"""
 )
 _CUT_OFF = re.compile(r" ?(…|\.\.\.|\[(…|\.\.\.)\])( ?https?://\S+| ?\[\+\d+ chars\])?$")
-_AS_ABSTRACT = BODIES | {"summary", "description", "snippet", "article"}
 _AUTHOR_YEAR = re.compile(r"[^\W\d_]{2}[^\W\d]{0,60}[:-]?(19|20)\d\d(?!\d)")
 _PEOPLE = {"user", "author", "customer", "reviewer", "annotator"}
 
@@ -50,12 +48,6 @@ def guess_id(sample: Sample) -> str | None:
     numbering = [c for c in list(sample)[:1] if len(sample) > 1 and _numbers_rows(c, sample[c])]
     distinct = [c for c in named + suffixed + numbering if _is_distinct(sample[c])]
     return next(iter(distinct + named), None)
-
-
-def abstract_columns(columns: Sequence[str]) -> list[str]:
-    """In a table of references, the only ones that may be read under the title."""
-    named = reference_columns(columns).get("abstract")
-    return [c for c in columns if c == named or key(c) in _AS_ABSTRACT or ABSTRACTS & {*words(c)}]
 
 
 def guess_text(sample: Sample) -> list[str]:

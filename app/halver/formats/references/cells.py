@@ -1,11 +1,11 @@
 """Turn a reference's tags into cells: the main fields by name, and every other tag as it is."""
 
 from halver.errors import UserError
-from halver.formats.citations import notes
-from halver.formats.citations.entries import Citation
-from halver.formats.citations.styles import MainFields
 from halver.formats.names import unused_name
-from halver.formats.references import OWN_KEYWORD, doi_in, year_in
+from halver.formats.references import notes
+from halver.formats.references.fields import OWN_KEYWORD, doi_in, year_in
+from halver.formats.references.styles import MainFields
+from halver.formats.references.tagged import Citation
 from halver.formats.table import Cell
 from halver.formats.vocabulary import EXPORT_ID
 

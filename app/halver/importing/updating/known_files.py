@@ -10,10 +10,10 @@ from sqlalchemy.orm import Session
 
 from halver.documents import sources
 from halver.formats.readers import open_table
-from halver.importing import known_rows
 from halver.importing.first_pass import fingerprint
 from halver.importing.opened import OpenedFile, naming
 from halver.importing.plan import FilePlan
+from halver.importing.updating import known_rows
 from halver.store import documents
 from halver.store.documents import Document
 from halver.store.projects import Project

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Mapping
 from bibtexparser.model import DuplicateFieldKeyBlock, Entry
 from bibtexparser.splitter import Splitter
 
-from halver.formats.citations.entries import Citation
-from halver.formats.citations.latex import plain_text
 from halver.formats.limits import check_cell_length
+from halver.formats.references.latex import plain_text
+from halver.formats.references.tagged import Citation
 from halver.formats.source import Source
 
 # It would log each broken entry, which the user is told of instead.

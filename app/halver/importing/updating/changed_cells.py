@@ -7,7 +7,7 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from halver.documents import copies, search
-from halver.formats.columns import shown_text
+from halver.formats.columns.text import shown_text
 from halver.formats.names import listing
 from halver.formats.workbook.values import formats_of
 from halver.importing.first_pass import fingerprint

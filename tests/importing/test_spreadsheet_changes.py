@@ -1,6 +1,6 @@
 import pytest
 
-from halver.formats.spreadsheet_changes import is_unedited
+from halver.importing.updating.spreadsheet_changes import is_unedited
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from halver.formats.guessing import abstract_columns
+from halver.formats.references.fields import abstract_columns
 from halver.formats.table import Table, cell_text
 from halver.formats.vocabulary import says_no_abstract
 

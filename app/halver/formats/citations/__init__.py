@@ -1,1 +1,0 @@
-"""Lists of references: RIS, PubMed, Web of Science, BibTeX and EndNote."""

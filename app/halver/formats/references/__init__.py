@@ -1,0 +1,1 @@
+"""References: their fields, and RIS, PubMed, Web of Science, BibTeX and EndNote files."""

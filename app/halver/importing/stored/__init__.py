@@ -1,1 +1,0 @@
-"""What an import does to the files and texts that a project has already."""

@@ -1,0 +1,1 @@
+"""What an import does to the files, rows and labels that a project has already."""
