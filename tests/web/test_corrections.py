@@ -86,6 +86,27 @@ def test_new_text_columns_reach_search_and_copies_even_after_a_crash(study, web,
     assert api.get(f"{NEWS}/sources").json()[0]["text_columns"] == ["message"]
 
 
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("POST", "remove", {"ids": ["1"]}),
+        ("PUT", "text-columns", {"columns": ["text", "other"]}),
+        ("DELETE", "questions/label", None),
+    ],
+)
+def test_an_audit_stands_in_the_way_only_until_its_last_answer(study, web, method, path, body):
+    rows = [(n, text, f"Item {n}") for n, text in enumerate(stories(40))]
+    study.add_rows([("id", "text", "other"), *rows], text=["text"])
+    api = web.api()
+    api.post(f"{NEWS}/questions", json={"key": "other"}).raise_for_status()
+    label(study, 10)
+    audit = starting.start(study.workspace, study.question, study.lead, 30)
+    label(study, audit.size - 1)
+    assert api.request(method, f"{NEWS}/{path}", json=body).status_code == 409
+    label(study, 1)
+    api.request(method, f"{NEWS}/{path}", json=body).raise_for_status()
+
+
 @pytest.mark.backend("sqlite")
 def test_an_audit_outlasts_new_texts_as_one_of_an_earlier_model(study):
     rows = [(n, text, f"Item {n}") for n, text in enumerate(stories(40))]

@@ -61,9 +61,11 @@ def columns(
 def remove(project: ProjectName, ids: _RowIds = None, file: _Files = None) -> None:
     """Take rows or whole files out of the project. Their answers and ids stay."""
     from halver.documents import removal
+    from halver.results.audits import findings
 
     workspace, found = open_project(project)
     rows = removal.named(workspace.database, found, ids or [], file or [])
+    findings.finish_answered(workspace, found)
     print(f"Rows removed: {removal.remove(workspace, found.id, rows):,}.")
 
 
@@ -86,10 +88,12 @@ def text(
     """Make the texts of other columns, in every file or in some. Answers stay."""
     from halver.importing import run
     from halver.importing.updating import text_change
+    from halver.results.audits import findings
 
     workspace, found = open_project(project)
     for unfinished in text_change.unfinished(workspace, found):  # there may be no worker to do it
         run.run(workspace, unfinished.id)
+    findings.finish_answered(workspace, found)
     upload = text_change.begin(workspace, found.id, None, columns, file or [])
     ended = run.run(workspace, upload.id)
     if ended.state == "failed":

@@ -13,6 +13,7 @@ from halver.learning.arrays import Flags
 from halver.learning.estimates.audit import estimates
 from halver.learning.estimates.audit.calibration import Calibration, calibrate
 from halver.learning.estimates.audit.estimates import Interval, Sample
+from halver.projects import questions
 from halver.results import targets
 from halver.results.audits import sample
 from halver.results.audits.snapshot import Snapshot
@@ -21,7 +22,7 @@ from halver.store.answers import LabelRow, LabelState, Origin
 from halver.store.audits import Audit, AuditDraw
 from halver.store.base import now
 from halver.store.classes import NO, YES, Classes
-from halver.store.projects import Question
+from halver.store.projects import Project, Question
 from halver.workspace import Workspace
 
 _NO_ANSWER = -1
@@ -122,6 +123,14 @@ def up_to_date(workspace: Workspace, question: Question) -> list[Audit]:
         finish(workspace, question, audit.number)
     with workspace.database.read() as session:
         return sample.of_question(session, question)
+
+
+def finish_answered(workspace: Workspace, project: Project) -> None:
+    """Call this before a change that an open audit refuses."""
+    with workspace.database.read() as session:
+        asked = questions.of_project(session, project)
+    for question in asked:
+        up_to_date(workspace, question)
 
 
 def finish(workspace: Workspace, question: Question, number: int) -> None:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from halver.archives import archive
 from halver.cleanup import deleting, deleting_questions
 from halver.projects import projects
+from halver.results.audits import findings
 from halver.web import uploaded
 from halver.web.api.dependencies import Caller, LeadProject, LeadQuestion
 from halver.web.rendering import download
@@ -59,6 +60,7 @@ def purge(site: ThisSite, user: Caller, project: str) -> None:
 @router.delete("/projects/{project}/questions/{question}", status_code=204)
 def delete_question(site: ThisSite, asked: LeadQuestion) -> None:
     """With its answers. It can be brought back until it is purged."""
+    findings.up_to_date(site.workspace, asked)
     with site.database.write() as session:
         deleting_questions.delete_question(session, asked)
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from halver.dates import DateOrder
 from halver.documents import date_orders, removal
 from halver.importing.updating import text_change
+from halver.results.audits import findings
 from halver.store import documents
 from halver.web.api.dependencies import Caller, LeadProject
 from halver.web.api.uploads import Upload, described
@@ -48,6 +49,7 @@ class RemovedIds(BaseModel):
 def remove_rows(site: ThisSite, found: LeadProject, named: NamedRows) -> ChangedRows:
     """Their answers and ids stay. 409 while an audit is under way."""
     rows = removal.named(site.database, found, named.ids, named.files)
+    findings.finish_answered(site.workspace, found)
     return ChangedRows(rows=removal.remove(site.workspace, found.id, rows))
 
 
@@ -73,6 +75,7 @@ def removed_rows(
 @router.put("/text-columns", status_code=202)
 def change_text(site: ThisSite, user: Caller, found: LeadProject, wanted: TextColumns) -> Upload:
     """Without `files`, of every file. It runs as an import: ask for that until it is `done`."""
+    findings.finish_answered(site.workspace, found)
     upload = text_change.begin(site.workspace, found.id, user, wanted.columns, wanted.files)
     return described(site, upload)
 

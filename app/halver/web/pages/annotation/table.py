@@ -10,6 +10,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from halver.annotation import batch_labels, labels, reservations
 from halver.documents import removal, search, search_query
 from halver.errors import ConflictError, ForbiddenError, UserError
+from halver.results.audits import findings
 from halver.results.export import exporting
 from halver.results.table import listing
 from halver.results.table.columns import TableColumns
@@ -139,6 +140,7 @@ def remove_selected(
     all_of: Annotated[str, Form()] = "",
 ) -> Response:
     positions = _all_of(site, user, question, address, all_of) if all_of else position or []
+    findings.finish_answered(site.workspace, question.project)
     removal.remove(site.workspace, question.project_id, positions)
     link = address.link(start=address.start or None)
     return redirect(request, f"/questions/{question.id}/documents{link}")

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from halver.dates import DateOrder
 from halver.documents import date_orders, removal, sources
 from halver.importing.updating import text_change
+from halver.results.audits import findings
 from halver.store import documents
 from halver.web.pages.dependencies import LeadQuestion, Me
 from halver.web.rendering import redirect, render
@@ -25,6 +26,7 @@ def remove(
     request: Request, site: ThisSite, question: LeadQuestion, ids: _Ids, files: _Files
 ) -> Response:
     rows = removal.named(site.database, question.project, ids, files)
+    findings.finish_answered(site.workspace, question.project)
     count = removal.remove(site.workspace, question.project_id, rows)
     return redirect(request, f"/questions/{question.id}/data?saved=removed&rows={count}")
 
@@ -70,6 +72,7 @@ def change_text(
         for number in files:
             file = sources.numbered(session, question.project, number)
             refuse_if_changed(seen, file.text_columns)
+    findings.finish_answered(site.workspace, question.project)
     upload = text_change.begin(site.workspace, question.project_id, user, text, files)
     return redirect(request, f"/uploads/{upload.id}")
 

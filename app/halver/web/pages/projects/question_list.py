@@ -9,6 +9,7 @@ from halver.cleanup import deleting_questions
 from halver.errors import UserError
 from halver.projects import questions
 from halver.projects.questions import QuestionSettings
+from halver.results.audits import findings
 from halver.store.projects import Project
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import redirect
@@ -36,6 +37,7 @@ def hide(
 
 @router.post("/delete")
 def delete(request: Request, site: ThisSite, asked: LeadQuestion) -> Response:
+    findings.up_to_date(site.workspace, asked)
     with site.database.write() as session:
         deleting_questions.delete_question(session, asked)
         first = questions.asked(session, asked.project)[0]
