@@ -14,6 +14,7 @@ from halver.documents import lookup
 from halver.projects.hiding import HiddenQuestionError
 from halver.results.audits import sample
 from halver.results.stopping import pick_history, stopping_rules
+from halver.results.stopping.screening import RecallStatus
 from halver.selection.question_model import Pick, QuestionModel
 from halver.store import direct
 from halver.store.answers import Kind, Origin, Vote
@@ -36,6 +37,7 @@ class Task:
     advice: stopping_rules.StopAdvice
     awaiting: int
     """How many documents wait for the user's second opinion."""
+    has_second_opinions: bool
     model: QuestionModel
 
     @property
@@ -47,11 +49,13 @@ class Task:
         """Of the documents that the question asks about."""
         return int(np.count_nonzero(self.model.unanswered()))
 
-    @property
-    def reads_to_stop(self) -> int | None:
-        """Kept from someone who owes second opinions, since it jumps with each first yes."""
-        recall = self.advice.recall
-        return recall.reads_to_stop if recall and not self.awaiting else None
+    def figures(self, is_lead: bool) -> RecallStatus | None:
+        """A review's, unless they would give a colleague's answers away.
+
+        They move with each first yes, and again with each second answer that differs.
+        """
+        is_kept = self.awaiting or (self.has_second_opinions and not is_lead)
+        return None if is_kept else self.advice.recall
 
 
 class NoTask(Enum):
@@ -173,7 +177,13 @@ class _Turn:
     def _task(self, session: Session, hold: Hold) -> Task:
         document = lookup.at(session, self._question.project, hold.position)
         return Task(
-            document, hold.origin, hold.labels_used, self._advice, len(self._awaiting), self._model
+            document,
+            hold.origin,
+            hold.labels_used,
+            self._advice,
+            awaiting=len(self._awaiting),
+            has_second_opinions=self._question.answers_needed > 1,
+            model=self._model,
         )
 
     def _offer(self, position: int | None, origin: Origin) -> _Offer | None:

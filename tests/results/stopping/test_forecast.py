@@ -17,9 +17,9 @@ pytestmark = pytest.mark.backend("sqlite")
 def forecasts_without_a_match(study):
     forecasts = []
     while not (task := study.task()).may_stop:
-        forecasts.append(task.reads_to_stop)
+        forecasts.append(task.advice.recall.reads_to_stop)
         study.answer(task.document.position, False)
-    assert task.reads_to_stop == 0
+    assert task.advice.recall.reads_to_stop == 0
     return forecasts
 
 
@@ -65,7 +65,7 @@ def test_there_is_none_while_skips_stand_in_the_way(review):
     label(review, 12)
     for _ in range(4):
         review.answer(review.next(), Kind.SKIP)
-    assert review.task().reads_to_stop is None
+    assert review.task().advice.recall.reads_to_stop is None
     assert 0 < review.task().advice.recall.reads_once_decided <= 144
 
 
@@ -75,7 +75,7 @@ def test_it_never_counts_on_documents_that_were_labelled_in_bulk(review, web):
     api, pages, here = web.api(), web.browser(), f"/questions/{review.question.id}"
     ids = [str(position) for position in unread if position != review.next()][2:]
     api.post("/projects/news/questions/label/batches", json={"ids": ids, "label": "0"})
-    assert review.task().reads_to_stop is None
+    assert review.task().advice.recall.reads_to_stop is None
     assert "All 3 that are left" in pages.get(f"{here}/label").text
     label(review, 3)
     assert "the 127 labelled in bulk count as unread" in pages.get(here).text
@@ -97,4 +97,11 @@ def test_a_second_reviewer_learns_nothing_of_the_first_answer(review, web):
 
     for _ in range(13):
         review.answer(asked := review.next(bob), is_oil(asked), bob)
-    assert api.post("/projects/news/questions/label/next").json()["reads_to_stop"] > 0
+    seen = []
+    for first in (True, False):  # now that he has caught up, and could still undo his answer
+        review.answer(asked, first)
+        reply = api.post("/projects/news/questions/label/next").json()
+        seen.append((reply, pages.get(f"/questions/{review.question.id}/label").text))
+    assert seen[0] == seen[1]
+    assert (reply["reads_to_stop"], "only leads see them" in seen[0][1]) == (None, True)
+    assert 'id="assured"' in web.browser().get(f"/questions/{review.question.id}/label").text

@@ -55,7 +55,13 @@ async def _user(request: Request) -> User:
     return call.user
 
 
+async def _is_lead(request: Request) -> bool:
+    call: _Call = request.state.call
+    return call.role is Role.LEAD
+
+
 Caller = Annotated[User, Depends(_user)]
+IsLead = Annotated[bool, Depends(_is_lead)]
 
 
 def _project_for(role: Role) -> Callable[..., Awaitable[Project]]:

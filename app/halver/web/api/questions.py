@@ -6,7 +6,6 @@ from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from halver.accounts import access
 from halver.annotation import answers, reasons
 from halver.annotation.answers import Given
 from halver.assignment import tasks
@@ -19,9 +18,10 @@ from halver.projects.questions import QuestionSettings
 from halver.results import predictions
 from halver.results.audits.class_lock import changing_classes
 from halver.store.answers import Kind
-from halver.store.projects import Project, Question, Role
+from halver.store.projects import Project, Question
 from halver.web.api.dependencies import (
     Caller,
+    IsLead,
     LeadProject,
     LeadQuestion,
     MemberProject,
@@ -55,7 +55,8 @@ class NextDocument(BaseModel):
     may_stop: bool = Field(description="Whether the goal's stopping rule is met.")
     reads_to_stop: int | None = Field(
         description="For `find-all`: how many more documents, this one included, until `may_stop` "
-        "if none is a match. Null while you owe second opinions, or if reading alone cannot do it."
+        "if none is a match. Null if reading alone cannot do it. With second opinions, only a lead "
+        "who owes none gets it."
     )
 
 
@@ -68,9 +69,8 @@ class GivenLabel(BaseModel):
 
 
 @router.get("")
-def list_questions(site: ThisSite, user: Caller, found: MemberProject) -> list[KeyedSettings]:
+def list_questions(site: ThisSite, found: MemberProject, is_lead: IsLead) -> list[KeyedSettings]:
     with site.database.read() as session:
-        is_lead = access.role_in(session, user, found) is Role.LEAD
         return [
             KeyedSettings.of(each, is_lead) for each in questions.visible(session, found, is_lead)
         ]
@@ -115,20 +115,20 @@ def rename_reasons(site: ThisSite, asked: LeadQuestion, new_names: dict[str, str
         409: {"description": "What is left is held by others, or not ready. Ask again later."},
     },
 )
-def next_document(site: ThisSite, user: Caller, asked: MemberQuestion) -> Response:
+def next_document(site: ThisSite, user: Caller, asked: MemberQuestion, is_lead: IsLead) -> Response:
     """Reserves a document. You get the same one again until you answer or skip it."""
     task = tasks.next_task(site.workspace, asked, user)
     if task is NoTask.FINISHED:
         return Response(status_code=204)
     if isinstance(task, NoTask):
         raise HTTPException(409, _TRY_LATER[task], {"Retry-After": "5"})
-    document = task.document
+    document, figures = task.document, task.figures(is_lead)
     reply = NextDocument(
         id=document.halver_id,
         text=document.text,
         labels_used=task.labels_used,
         may_stop=task.may_stop,
-        reads_to_stop=task.reads_to_stop,
+        reads_to_stop=figures.reads_to_stop if figures else None,
     )
     # FastAPI would check a model again, in another thread.
     return Response(reply.model_dump_json(), media_type="application/json")
