@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import corpora
+from halver import array_files
 from halver.learning.arrays import Arrays, Flags, Floats, Rows
 from halver.learning.corpus import featurize
 from halver.learning.features.blocks import Features
@@ -16,7 +17,6 @@ from halver.learning.goals import GOALS, kernel_for
 from halver.learning.learner import Label, Learner, Pool
 from halver.learning.strategies import STRATEGIES
 from halver.learning.svm.kernels import Kernel
-from halver.selection import array_files
 from halver.simulation.kernels import MatrixKernel
 
 _SCREENED_SHARE = 0.8

@@ -7,11 +7,12 @@ import time
 import numpy as np
 import pytest
 
+from halver import array_files
 from halver.learning.embeddings.download import fetch_model
 from halver.learning.embeddings.embedder import Embedder
 from halver.projects import readiness
 from halver.results.stopping import pick_history
-from halver.selection import array_files, feature_cache
+from halver.selection import feature_cache
 from halver.selection.feature_files import Stage
 from halver.settings import Settings
 from halver.workspace import Workspace

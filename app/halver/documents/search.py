@@ -14,6 +14,7 @@ from halver.documents import search_query
 from halver.documents.search_query import SHORTEST_PREFIX, Clause, folded, without_accents
 from halver.learning.arrays import Flags, Rows
 from halver.learning.features.tokens import tokens
+from halver.memo import Memo
 from halver.store import documents, search_index
 from halver.store.columns.column import ColumnValues
 from halver.store.columns.values import values_of
@@ -26,6 +27,7 @@ MOST_RANKED = 1000
 
 _LONGEST_TERM = 40
 _MOST_TERMS = 6000  # of the longest kind, this many fill a Postgres tsvector
+_FOUND = Memo[Rows](16)  # so that turning a page does not search again
 
 
 def index_terms(text: str) -> list[str]:
@@ -92,25 +94,21 @@ def _shown(column: ColumnValues) -> _Texts:
 
 
 def _in_texts(session: Session, project: Project, clause: Clause) -> Rows:
-    found = _remembered(project.cache_key, project.corpus_version, clause.text, clause.is_phrase)
-    if not found:
-        words = index_terms(clause.text)
-        terms = [Term(w, len(w) >= SHORTEST_PREFIX and not clause.is_phrase) for w in words]
-        rows = search_index.find(session, project.id, terms, project.document_count)
-        if clause.is_phrase and len(tokens(clause.text)) > 1:
-            [phrase], kept = clause.patterns(), []
-            for batch in paced(documents.batches(np.sort(rows).tolist())):
-                texts = _texts_at(session, project, batch)
-                kept += [row for row, text in texts.items() if phrase.search(folded(text))]
-            rows = np.array(kept, np.intp)
-        found.append(rows)
-    return found[0]
+    key = project.cache_key, project.corpus_version, clause.text, clause.is_phrase
+    return _FOUND.get(key, lambda: _search_texts(session, project, clause))
 
 
-@lru_cache(maxsize=16)
-def _remembered(*_key: object) -> list[Rows]:
-    """A place for one result, so that turning a page does not search again."""
-    return []
+def _search_texts(session: Session, project: Project, clause: Clause) -> Rows:
+    words = index_terms(clause.text)
+    terms = [Term(w, len(w) >= SHORTEST_PREFIX and not clause.is_phrase) for w in words]
+    rows = search_index.find(session, project.id, terms, project.document_count)
+    if clause.is_phrase and len(tokens(clause.text)) > 1:
+        [phrase], kept = clause.patterns(), []
+        for batch in paced(documents.batches(np.sort(rows).tolist())):
+            texts = _texts_at(session, project, batch)
+            kept += [row for row, text in texts.items() if phrase.search(folded(text))]
+        rows = np.array(kept, np.intp)
+    return rows
 
 
 def _texts_at(session: Session, project: Project, rows: Sequence[int]) -> Mapping[int, str]:

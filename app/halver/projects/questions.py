@@ -16,13 +16,12 @@ from halver.learning.goals import DEFAULT_GOAL, GOALS
 from halver.learning.strategies import STRATEGIES
 from halver.projects import blinding, class_changes, following, hiding
 from halver.selection import hint_column
-from halver.store import documents, filters
+from halver.store import documents, filters, sources
 from halver.store.answers import Vote
 from halver.store.classes import YES_AND_NO
 from halver.store.columns.values import values_of
 from halver.store.database import Database
 from halver.store.projects import Project, Question
-from halver.store.sources import SourceFile
 
 FIRST_KEY = "label"
 
@@ -178,9 +177,8 @@ def with_key(session: Session, project: Project, key: str) -> Question:
 
 def hint_choices(session: Session, project: Project) -> list[str]:
     """The columns that annotators do not see, as text or beside it."""
-    files = session.scalars(select(SourceFile).filter_by(project_id=project.id))
-    seen = [*project.shown_columns, *(name for file in files for name in file.text_columns)]
-    seen += project.blinded_columns or []
+    shown = [*project.shown_columns, *(project.blinded_columns or [])]
+    seen = [*shown, *_text_columns(session, project)]
     return [name for name in project.columns if name.casefold() not in map(str.casefold, seen)]
 
 
@@ -196,8 +194,12 @@ def _set_blind(session: Session, project: Project, blind: bool) -> None:
     if not blind:
         blinding.turn_off(project)
     elif not project.is_blind:
-        files = session.scalars(select(SourceFile).filter_by(project_id=project.id))
-        blinding.turn_on(project, [column for file in files for column in file.text_columns])
+        blinding.turn_on(project, _text_columns(session, project))
+
+
+def _text_columns(session: Session, project: Project) -> list[str]:
+    """Of removed files too, since their rows can come back."""
+    return [name for file in sources.of_project(session, project) for name in file.text_columns]
 
 
 def _hint_column(session: Session, question: Question, name: str | None) -> str | None:

@@ -13,13 +13,14 @@ from filelock import FileLock
 from sqlalchemy import update
 from threadpoolctl import threadpool_limits
 
+from halver import array_files
+from halver.array_files import LostFileError
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.learning.arrays import Arrays, Rows, Vectors
 from halver.learning.embeddings.recipe import EmbeddingRecipe
 from halver.learning.features.blocks import Features
 from halver.learning.features.featurizer import Featurizer, sample_rows
-from halver.selection import array_files, mapped_arrays
-from halver.selection.array_files import LostFileError
+from halver.selection import mapped_arrays
 from halver.selection.embedders import embedder_for
 from halver.selection.feature_files import (
     CHUNKS_OF,

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from halver.array_files import checking
 from halver.learning.arrays import Arrays
-from halver.selection.array_files import checking
 
 MAPPED_BYTES = 16 << 20
 """Smaller arrays are read, since a mapped file stays open and Windows cannot delete it."""

@@ -1,7 +1,6 @@
 """A project's documents, in upload order."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -23,6 +22,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import Mapped, Session, mapped_column, undefer
 
 from halver import exact_json
+from halver.memo import Memo
 from halver.store.base import Base, owner_key, partial_index
 from halver.store.projects import Project
 
@@ -30,6 +30,7 @@ _Key = TypeVar("_Key", int, str)
 _BATCH = 500
 _IS_COPY = text("copy_of IS NOT NULL")
 _IS_BLANK = text("text = ''")
+_REMOVED = Memo[NDArray[np.intp]](64)
 
 Uploaded = tuple[int, str, dict[str, Any]]
 """A row's position, id and cells."""
@@ -166,12 +167,13 @@ def blanks(session: Session, project: Project) -> list[int]:
 
 def removed(session: Session, project: Project) -> NDArray[np.intp]:
     """The positions of the removed rows, in rising order. Cached, so do not change the array."""
-    found = _remembered(project.cache_key, project.copies_revision, project.document_count)
-    if not found:
+
+    def read() -> NDArray[np.intp]:
         query = select(RemovedRow.position).filter_by(project_id=project.id)
         query = query.where(RemovedRow.position < project.document_count).order_by("position")
-        found.append(np.fromiter(session.connection().scalars(query), np.intp))
-    return found[0]
+        return np.fromiter(session.connection().scalars(query), np.intp)
+
+    return _REMOVED.get((project.cache_key, project.copies_revision, project.document_count), read)
 
 
 def remaining(session: Session, project: Project) -> NDArray[np.bool_]:
@@ -189,8 +191,3 @@ def removals(session: Session, project: Project) -> dict[int, int]:
     """Each removed row's position, with the project's size when it was removed."""
     query = select(RemovedRow.position, RemovedRow.document_count).filter_by(project_id=project.id)
     return dict(session.connection().execute(query).all())
-
-
-@lru_cache(maxsize=64)
-def _remembered(*_key: object) -> list[NDArray[np.intp]]:
-    return []

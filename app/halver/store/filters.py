@@ -10,12 +10,13 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
+from halver.memo import Memo
 from halver.store import documents
 from halver.store.columns import comparing, row_sets
 from halver.store.columns.column import ColumnValues
@@ -27,6 +28,8 @@ Conditions = Sequence[Mapping[str, str]]
 
 TESTS = {"=": "is", "!=": "is not", "~": "contains", ">=": "is at least", "<=": "is at most"}
 MOST_CONDITIONS = 50
+
+_MATCHES = Memo[Sequence[int]](16)  # every pick may ask for its question's rows
 
 
 def known_column(name: str, columns: Sequence[str]) -> str:
@@ -85,12 +88,13 @@ def matching(session: Session, project: Project, conditions: Conditions) -> Sequ
 def _with_removed(session: Session, project: Project, conditions: Conditions) -> Sequence[int]:
     if not conditions:
         return range(project.document_count)
-    version = f"{project.cells_version} {project.copies_revision}"
-    found = _remembered(project.cache_key, version, json.dumps(conditions))
-    if not found:
+
+    def find() -> Sequence[int]:
         flags = meeting(conditions, project.document_count, partial(values_of, session, project))
-        found.append(array("i", np.flatnonzero(flags).astype(np.intc).tobytes()))
-    return found[0]
+        return array("i", np.flatnonzero(flags).astype(np.intc).tobytes())
+
+    version = project.cache_key, project.cells_version, project.copies_revision
+    return _MATCHES.get((version, json.dumps(conditions)), find)
 
 
 def meeting(conditions: Conditions, size: int, column_of: Callable[[str], ColumnValues]) -> Passes:
@@ -111,9 +115,3 @@ def includes(positions: Sequence[int], position: int) -> bool:
     """Whether it is among those that `matching` gave."""
     place = bisect_left(positions, position)
     return place < len(positions) and positions[place] == position
-
-
-@lru_cache(maxsize=16)
-def _remembered(*_key: str) -> "list[array[int]]":
-    """A place for one result, since every pick may ask for its question's rows."""
-    return []

@@ -3,10 +3,11 @@
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, true
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import JSON, select, true
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from halver.store.base import Base, owner_key
+from halver.store.projects import Project
 
 
 class SourceFile(Base):
@@ -63,3 +64,9 @@ class Merge(Base):
     earlier_position: Mapped[int]
     likeness: Mapped[Likeness]
     state: Mapped[MergeState] = mapped_column(default=MergeState.OFFERED)
+
+
+def of_project(session: Session, project: Project) -> list[SourceFile]:
+    """In upload order, with those whose rows were all removed."""
+    query = select(SourceFile).filter_by(project_id=project.id).order_by(SourceFile.position)
+    return list(session.scalars(query))

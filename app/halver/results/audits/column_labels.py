@@ -1,7 +1,6 @@
 """A column as one label for each row. Its cells are read as a hint column's are."""
 
 from collections import Counter
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from halver.errors import UserError
 from halver.learning.arrays import Rows
 from halver.learning.estimates.audit.groups import NO_CLASS
+from halver.memo import Memo
 from halver.selection import hint_column
 from halver.store import filters
 from halver.store.classes import YES, Classes
@@ -30,22 +30,19 @@ class ColumnLabels(NamedTuple):
     """A few spellings, each with its rows and the value of the class that it was read as."""
 
 
+_READ = Memo[ColumnLabels](2)
+
+
 def read(workspace: Workspace, question: Question, column: str) -> ColumnLabels:
     column = filters.known_column(column, question.project.columns)
     with workspace.database.read() as session:
         values = values_of(session, question.project, column)
     classes = question.classes
-    if not (kept := _remembered(values, column, *classes.known_names.items())):
-        kept.append(_read(column, values, classes))
-    found = kept[0]
+    key = values, column, *classes.known_names.items()
+    found = _READ.get(key, lambda: _read(column, values, classes))
     if found.places.max(initial=NO_CLASS) == NO_CLASS:
         raise UserError(f"No cell in the column “{column}” names one of the question’s classes.")
     return found
-
-
-@lru_cache(maxsize=2)
-def _remembered(*_key: object) -> list[ColumnLabels]:
-    return []
 
 
 def _read(column: str, values: ColumnValues, classes: Classes) -> ColumnLabels:

@@ -4,23 +4,20 @@ import hashlib
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from halver import exact_json
+from halver import array_files, exact_json
+from halver.memo import Memo
 from halver.settings import Settings
-from halver.store import documents
-from halver.store.base import random_name
+from halver.store import documents, sources
 from halver.store.columns.column import ColumnValues, DoubtfulDates, cell_in, plain
 from halver.store.pacing import paced
 from halver.store.projects import Project
-from halver.store.sources import SourceFile
 
 IDS = ""
 """In place of a column's name, which is never empty: the ids that Halver knows the rows by."""
@@ -30,15 +27,14 @@ SAVED_FROM = 20_000
 _LONGEST_PREPARED = 60  # characters on average. People search longer cells, and seldom filter them.
 _PREPARED_AT_ONCE = 8
 _RELEASE = version("halver")  # another may read dates differently
+_IN_MEMORY = Memo[ColumnValues](24)
 
 
 def values_of(session: Session, project: Project, column: str) -> ColumnValues:
     """A first call may read every row: make it outside a write."""
-    found = _remembered(project.cache_key, project.cells_version, column)
-    if not found:
-        path = _path(session.get_bind().get_execution_options()["halver_settings"], project, column)
-        found.append(_saved(path) or _read(session, project, [column])[0])
-    return _unless_doubtful(session, project, column, found[0])
+    key = project.cache_key, project.cells_version, column
+    values = _IN_MEMORY.get(key, lambda: _load_or_read(session, project, column))
+    return _unless_doubtful(session, project, column, values)
 
 
 def folder_of(settings: Settings, project: Project) -> Path:
@@ -52,7 +48,7 @@ def is_prepared(settings: Settings, project: Project) -> bool:
 
 def prepare(settings: Settings, session: Session, project: Project) -> None:
     """Save the columns of short cells ahead, so that no page waits for a pass over the rows."""
-    folder = settings.folder("cache", project.cache_key, folder_of(settings, project).name)
+    folder = _make_folder(settings, project)
     sample = documents.uploaded(session, project, range(min(project.document_count, 500)))
     short = [
         column
@@ -66,9 +62,12 @@ def prepare(settings: Settings, session: Session, project: Project) -> None:
         (folder / "tried").touch()
 
 
-@lru_cache(maxsize=24)
-def _remembered(*_key: str) -> list[ColumnValues]:
-    return []
+def _load_or_read(session: Session, project: Project, column: str) -> ColumnValues:
+    path = _path(_settings_of(session), project, column)
+    with suppress(array_files.LostFileError, OSError):
+        if path.exists():
+            return ColumnValues.from_arrays(array_files.load(path))
+    return _read(session, project, [column])[0]
 
 
 def _read(session: Session, project: Project, columns: Sequence[str]) -> list[ColumnValues]:
@@ -85,27 +84,24 @@ def _read(session: Session, project: Project, columns: Sequence[str]) -> list[Co
                 coded.append(code := code_of.setdefault(key, len(code_of)))
                 if code == len(distinct):
                     distinct.append(cell)
-    files = _files(session, project)
+    files = sources.of_project(session, project)
     found = [
         ColumnValues(distinct, np.array(coded, np.int32)).with_dates(files, column)
         for column, distinct, coded in zip(columns, cells, codes, strict=True)
     ]
     if project.document_count >= SAVED_FROM:
-        settings = session.get_bind().get_execution_options()["halver_settings"]
+        settings = _settings_of(session)
         for column, values in zip(columns, found, strict=True):
             with suppress(OSError):  # such as a full disk, which then only costs time
-                _save(settings, _path(settings, project, column), values)
+                _make_folder(settings, project)
+                array_files.save(_path(settings, project, column), values.to_arrays())
     return found
-
-
-def _files(session: Session, project: Project) -> Sequence[SourceFile]:
-    return session.scalars(select(SourceFile).filter_by(project_id=project.id)).all()
 
 
 def _unless_doubtful(
     session: Session, project: Project, column: str, values: ColumnValues
 ) -> ColumnValues:
-    for file in _files(session, project) if values.open_dates else ():
+    for file in sources.of_project(session, project) if values.open_dates else ():
         is_open = file.position in values.open_dates and column.casefold() not in file.date_orders
         if is_open and documents.remaining(session, project)[file.position : file.rows.stop].any():
             return DoubtfulDates(
@@ -121,18 +117,11 @@ def _path(settings: Settings, project: Project, column: str) -> Path:
     return folder_of(settings, project) / f"{name}.npz"
 
 
-def _save(settings: Settings, path: Path, values: ColumnValues) -> None:
-    unfinished = settings.folder(*path.parts[-4:-1]) / f"{random_name()}.npz"
-    try:
-        np.savez(unfinished, allow_pickle=False, **values.to_arrays())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+def _make_folder(settings: Settings, project: Project) -> Path:
+    return settings.folder("cache", project.cache_key, folder_of(settings, project).name)
 
 
-def _saved(path: Path) -> ColumnValues | None:
-    try:
-        with np.load(path) as arrays:
-            return ColumnValues.from_arrays(arrays)
-    except Exception:  # it is missing or damaged, and is made again
-        return None
+def _settings_of(session: Session) -> Settings:
+    """`Database` puts them there, so that a filter's callers need not pass them on."""
+    settings: Settings = session.get_bind().get_execution_options()["halver_settings"]
+    return settings

@@ -1,15 +1,15 @@
 """Named arrays on disk. Never a pickle, and never half a file."""
 
 import logging
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-
-from halver.learning.arrays import Arrays
-from halver.store.base import random_name
+from numpy.typing import NDArray
 
 log = logging.getLogger(__name__)
 
@@ -18,8 +18,8 @@ class LostFileError(Exception):
     """A cached file is missing or was damaged. It is gone now, and will be made again."""
 
 
-def save(path: Path, arrays: Arrays) -> None:
-    unfinished = path.with_suffix(f".{random_name()}")
+def save(path: Path, arrays: dict[str, NDArray[Any]]) -> None:
+    unfinished = path.with_suffix(f".{secrets.token_hex(12)}")
     try:
         with unfinished.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
@@ -28,7 +28,7 @@ def save(path: Path, arrays: Arrays) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-def load(path: Path) -> Arrays:
+def load(path: Path) -> dict[str, NDArray[Any]]:
     with checking(path), np.load(path) as arrays:  # the zip's checksums catch a changed byte
         return {name: arrays[name] for name in arrays}
 
