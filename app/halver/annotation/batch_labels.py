@@ -15,7 +15,7 @@ from halver.annotation import labels, reasons
 from halver.errors import NotFoundError, UserError
 from halver.store import documents
 from halver.store.answers import Answer, Kind, LabelRow, LabelState, Origin
-from halver.store.audits import Audit, AuditDraw
+from halver.store.audits import in_open_audit
 from halver.store.base import now
 from halver.store.people import User
 from halver.store.projects import Question, Role
@@ -70,14 +70,9 @@ def give(
     if not wanted:
         return Labelled(None, 0, in_audit)
     number = (session.scalar(_of(question, func.max(Answer.batch))) or 0) + 1
-    given: dict[str, Any] = {
-        "kind": Kind.BATCH,
-        "origin": Origin.BATCH,
-        "value": value,
-        "batch": number,
-    }
-    given["reason"] = stored_reason
-    _append(session, question, lead, revision, [given | {"position": p} for p in wanted])
+    given = {"kind": Kind.BATCH, "origin": Origin.BATCH, "batch": number}
+    rows = [{**given, "position": p, "value": value, "reason": stored_reason} for p in wanted]
+    _append(session, question, lead, revision, rows)
     changed = sum(settled.get(position) != value for position in free)
     return Labelled(number, changed, in_audit)
 
@@ -121,15 +116,6 @@ def count_labelled(session: Session, question: Question) -> int:
     query = select(func.count()).select_from(LabelRow).filter_by(question_id=question.id)
     query = query.where(LabelRow.batch.is_not(None), labels.counted(session, question))
     return session.scalar(query) or 0
-
-
-def in_open_audit(session: Session, question: Question, copies: dict[int, int]) -> set[int]:
-    """The rows that an unfinished audit has drawn, with their copies."""
-    drawn = select(AuditDraw.position).join(Audit)
-    drawn = drawn.where(Audit.question_id == question.id, Audit.finished_at.is_(None))
-    originals = {copies.get(position, position) for position in session.scalars(drawn)}
-    shared = (copy for copy, original in copies.items() if original in originals)
-    return originals.union(shared) if originals else set()
 
 
 def set_aside(session: Session, question: Question, lead: User, revision: int) -> None:
@@ -182,5 +168,4 @@ def _append(
     shared = {"question_id": question.id, "user_id": lead and lead.id, "role": Role.LEAD}
     if rows:
         session.execute(insert(Answer).values(**shared, created_at=now()), rows)
-    for part in documents.batches(row["position"] for row in rows):
-        labels.settle(session, question, revision, part)
+    labels.settle(session, question, revision, [row["position"] for row in rows])

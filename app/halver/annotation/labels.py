@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -101,8 +101,13 @@ def check(question: Question, position: int, kind: Kind, value: str | None) -> N
         raise NotFoundError("There is no such document.")
 
 
-def settle(session: Session, question: Question, revision: int, positions: Sequence[int]) -> None:
+def settle(session: Session, question: Question, revision: int, positions: Iterable[int]) -> None:
     """Work out these documents' labels again. Lock the question first."""
+    for batch in documents.batches(positions):
+        _settle(session, question, revision, batch)
+
+
+def _settle(session: Session, question: Question, revision: int, positions: list[int]) -> None:
     rows = direct.run(session, _LOGS, question=question.id, positions=positions).all()
     width = len(LoggedAnswer._fields)
     writes: dict[Any, list[dict[str, Any]]] = defaultdict(list)
@@ -111,9 +116,8 @@ def settle(session: Session, question: Question, revision: int, positions: Seque
         log = recount(session, question, [LoggedAnswer(*row[:width]) for row in of_document])
         *stored, origin = of_document[0][width:]
         old = Resolution(*stored)
-        new = resolve(
-            log, question.answers_needed if _overlap_draw(position) < question.overlap else 1
-        )
+        needed = question.answers_needed if _overlap_draw(position) < question.overlap else 1
+        new = resolve(log, needed)
         if new == old:
             continue
         values = new._asdict()

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from halver.errors import ConflictError, NotFoundError
 from halver.projects import hiding, questions
 from halver.store.answers import Answer, Kind
-from halver.store.audits import Audit
+from halver.store.audits import open_audit
 from halver.store.base import now
 from halver.store.projects import Project, Question
 
@@ -31,7 +31,7 @@ def require_deleted(session: Session, project: Project, key: str) -> Question:
 def delete_question(session: Session, question: Question) -> None:
     question = questions.locked(session, question)
     hiding.stop_asking(session, question)
-    if session.scalar(select(Audit.id).filter_by(question_id=question.id, finished_at=None)):
+    if open_audit(session, question):
         raise ConflictError("Finish or cancel this question's audit first.")
     for other in questions.of_project(session, question.project):
         if other.follows == question.key:

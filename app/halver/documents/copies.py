@@ -15,7 +15,7 @@ from halver.formats.table import cell_text
 from halver.projects import blinding, projects, questions
 from halver.store import documents, filters
 from halver.store.documents import Document
-from halver.store.projects import Project
+from halver.store.projects import Project, lock_project
 from halver.store.sources import Merge, MergeState
 from halver.workspace import Workspace
 
@@ -124,7 +124,7 @@ def show_columns(
             )
         with workspace.database.write() as session:
             change.apply(session, project)
-            stored = session.get_one(Project, project_id, with_for_update={"key_share": True})
+            stored = lock_project(session, project_id)
             blinding.check_visible(stored, shown)
             stored.shown_columns = shown
     return change.lost_labels

@@ -12,7 +12,7 @@ from halver.formats.names import quoted
 from halver.projects import projects
 from halver.store import documents
 from halver.store.answers import Reservation
-from halver.store.audits import Audit
+from halver.store.audits import open_audit
 from halver.store.database import Database
 from halver.store.documents import RemovedRow
 from halver.store.projects import Project, Question
@@ -90,7 +90,7 @@ def lock_without_audit(session: Session, project: Project) -> list[int]:
     asked = session.scalars(query).all()
     for question in asked:
         labels.lock(session, question)
-        if session.scalar(select(Audit.id).filter_by(question_id=question.id, finished_at=None)):
+        if open_audit(session, question):
             raise ConflictError(
                 f"An audit of “{question.prompt or question.key}” is under way. "
                 "Finish or cancel it first."

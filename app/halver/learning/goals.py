@@ -32,9 +32,9 @@ class Goal(NamedTuple):
         return self.with_embeddings if "embedding" in features.dense else self.words_alone
 
 
-DEFAULT_GOAL = "classify"
+DEFAULT_GOAL, FIND_ALL = "classify", "find-all"
 GOALS = {
-    "classify": Goal(
+    DEFAULT_GOAL: Goal(
         "Sort everything",
         "You label a few documents, and the model labels the rest.",
         DEFAULT_STRATEGY,
@@ -43,7 +43,7 @@ GOALS = {
         Mix({"stems": 0.35, "grams": 0.35, "topics": 0.3}, 0.03),
         hint_weight=1,
     ),
-    "find-all": Goal(
+    FIND_ALL: Goal(
         "Find every match",
         "You read the likeliest matches first, until hardly any can be left.",
         "likeliest",

@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 
 from halver import typed_text
 from halver.errors import ConflictError, NotFoundError, UserError
-from halver.learning.goals import DEFAULT_GOAL
+from halver.learning.goals import FIND_ALL
 from halver.store.answers import Answer
-from halver.store.audits import Audit
+from halver.store.audits import open_audit
 from halver.store.classes import NO, YES, YES_AND_NO, Classes
 from halver.store.projects import Question
 
@@ -52,7 +52,7 @@ def used_values(session: Session, question: Question) -> set[str]:
 
 def has_placeholders(session: Session, question: Question) -> bool:
     """Whether its Yes and No may be there only because nobody has chosen classes yet."""
-    if question.class_names != YES_AND_NO or question.goal != DEFAULT_GOAL or question.follows:
+    if question.class_names != YES_AND_NO or question.goal == FIND_ALL or question.follows:
         return False
     answered = select(Answer.id).filter_by(question_id=question.id).where(Answer.value.is_not(None))
     return not _followers(session, question) and not session.scalar(answered.limit(1))
@@ -117,12 +117,11 @@ def store(session: Session, question: Question, by_value: dict[str, str]) -> Non
     if not 2 <= len(names) <= MOST_CLASSES:
         raise UserError(f"A question has 2 to {MOST_CLASSES} classes.")
     if list(by_value) != [YES, NO]:
-        if question.goal != DEFAULT_GOAL:
+        if question.goal == FIND_ALL:
             raise UserError("Finding every match needs a question with two classes.")
         if question.classes.are_two and (keys := _followers(session, question)):
             raise UserError(f"“{keys[0]}” follows this question, so it keeps its yes and no.")
-    open_audit = select(Audit.id).filter_by(question_id=question.id, finished_at=None)
-    if by_value.keys() != question.classes.names.keys() and session.scalar(open_audit):
+    if by_value.keys() != question.classes.names.keys() and open_audit(session, question):
         raise ConflictError(
             "An audit is checking the classes as they are. Finish or cancel it first: its answers "
             "stay as labels."

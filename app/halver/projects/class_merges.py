@@ -6,7 +6,6 @@ from sqlalchemy.orm import Session
 from halver.annotation import labels
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.projects import class_changes
-from halver.store import documents
 from halver.store.answers import Answer
 from halver.store.classes import NO, YES, Classes, FormerClass
 from halver.store.projects import Question
@@ -68,7 +67,5 @@ def _recount(session: Session, question: Question, before: Classes) -> None:
         v for v in {*before.former, *after.former} if before.counts_as(v) != after.counts_as(v)
     ]
     answered = select(Answer.position).filter_by(question_id=question.id).distinct()
-    for batch in documents.batches(
-        session.scalars(answered.where(Answer.value.in_(changed))).all()
-    ):
-        labels.settle(session, question, revision, batch)
+    positions = session.scalars(answered.where(Answer.value.in_(changed))).all()
+    labels.settle(session, question, revision, positions)

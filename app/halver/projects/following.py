@@ -4,8 +4,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, UserError
-from halver.store.audits import Audit
-from halver.store.projects import Project, Question
+from halver.store.audits import open_audit
+from halver.store.projects import Question, lock_project
 
 
 def choices(question: Question, all_questions: list[Question]) -> list[Question]:
@@ -32,7 +32,7 @@ def change(session: Session, question: Question, key: str) -> None:
     """An empty key means none. Answers stay. Lock the question first."""
     if key:
         # Or two leads could each close half of a circle.
-        session.get_one(Project, question.project_id, with_for_update={"key_share": True})
+        lock_project(session, question.project_id)
         session.flush()
         query = select(Question).filter_by(project_id=question.project_id, deleted_at=None)
         found = list(session.scalars(query.execution_options(populate_existing=True)))
@@ -43,6 +43,6 @@ def change(session: Session, question: Question, key: str) -> None:
             raise UserError("A question can only follow one that has a yes and a no.")
         if earlier not in choices(question, found):
             raise UserError("A question cannot follow itself, or one that follows it.")
-        if session.scalar(select(Audit.id).filter_by(question_id=question.id, finished_at=None)):
+        if open_audit(session, question):
             raise ConflictError("Finish or cancel this question’s audit first.")
     question.follows = key or None

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError
 from halver.store.answers import Reservation
-from halver.store.projects import Project, Question
+from halver.store.projects import Question, lock_project
 
 
 class HiddenQuestionError(NotFoundError):
@@ -25,7 +25,7 @@ def change(session: Session, question: Question, hidden: bool) -> None:
 def stop_asking(session: Session, question: Question) -> None:
     """Refuses the last question that is asked, without which nobody could open the project."""
     # Or two leads could each take one of the last two.
-    session.get_one(Project, question.project_id, with_for_update={"key_share": True})
+    lock_project(session, question.project_id)
     others = select(Question.id).filter_by(project_id=question.project_id, deleted_at=None)
     if not session.scalar(others.filter_by(hidden=False).where(Question.id != question.id)):
         raise ConflictError(

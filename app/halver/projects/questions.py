@@ -12,16 +12,16 @@ from halver.annotation import highlights, labels, reasons
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.formats.labels import yes_or_no
 from halver.formats.vocabulary import EXPORT_ID
-from halver.learning.goals import DEFAULT_GOAL, GOALS
+from halver.learning.goals import DEFAULT_GOAL, FIND_ALL, GOALS
 from halver.learning.strategies import STRATEGIES
 from halver.projects import blinding, class_changes, following, hiding
 from halver.selection import hint_column
-from halver.store import documents, filters, sources
+from halver.store import filters, sources
 from halver.store.answers import Vote
 from halver.store.classes import YES_AND_NO
 from halver.store.columns.values import values_of
 from halver.store.database import Database
-from halver.store.projects import Project, Question
+from halver.store.projects import Project, Question, lock_project
 
 FIRST_KEY = "label"
 
@@ -86,7 +86,7 @@ def create(
 ) -> Question:
     if not _KEY.fullmatch(key):
         raise UserError("A question's key is up to 64 letters, digits, hyphens and underscores.")
-    session.refresh(project, with_for_update={"key_share": True})
+    lock_project(session, project.id)
     others = of_project(session, project, with_deleted=True)
     if any(other.key == key and other.deleted_at for other in others):
         raise ConflictError(f"The deleted question “{key}” keeps its name until it is purged.")
@@ -133,7 +133,7 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     if settings.classes is not None:
         wanted = class_changes.from_names(question.classes, settings.classes or YES_AND_NO)
         class_changes.change(session, question, wanted)
-    if question.goal != DEFAULT_GOAL and not question.classes.are_two:
+    if question.goal == FIND_ALL and not question.classes.are_two:
         raise UserError("Finding every match needs a question with two classes.")
     if settings.hint_column not in (None, question.hint_column):
         question.hint_column = _hint_column(session, question, settings.hint_column)
@@ -150,8 +150,7 @@ def configure(session: Session, question: Question, settings: QuestionSettings) 
     question.overlap = question.overlap if settings.overlap is None else settings.overlap
     if (question.answers_needed, question.overlap) != before:
         voted = select(Vote.position).filter_by(question_id=question.id).distinct()
-        for batch in documents.batches(session.scalars(voted).all()):
-            labels.settle(session, question, question.revision, batch)
+        labels.settle(session, question, question.revision, session.scalars(voted).all())
 
 
 def of_project(session: Session, project: Project, with_deleted: bool = False) -> list[Question]:
@@ -190,7 +189,7 @@ def read_hints_ahead(database: Database, project: Project, column: str | None) -
 
 
 def _set_blind(session: Session, project: Project, blind: bool) -> None:
-    session.refresh(project, with_for_update={"key_share": True})
+    lock_project(session, project.id)
     if not blind:
         blinding.turn_off(project)
     elif not project.is_blind:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import func, select
 
-from halver.annotation import batch_labels, labels
+from halver.annotation import labels
 from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.top_words import Vocabulary
 from halver.results import targets, unlabelled
@@ -18,6 +18,7 @@ from halver.selection.changes import REMEMBERED, Change
 from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.answers import Answer, LabelRow
+from halver.store.audits import in_open_audit
 from halver.store.classes import NO, YES
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -76,7 +77,7 @@ def scores(workspace: Workspace, question: Question) -> Scores | None:
     model = workspace.selection.model(question)
     with workspace.database.read() as session:
         threshold = targets.threshold(session, question)
-        hidden = frozenset(batch_labels.in_open_audit(session, question, model.corpus.copies))
+        hidden = frozenset(in_open_audit(session, question, model.corpus.copies))
 
     def predict() -> Scores | None:
         if model.corpus.representation is None or not (found := model.predict(threshold or 0)):

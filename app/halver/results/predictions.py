@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from sqlalchemy import select
 
-from halver.annotation import batch_labels
 from halver.errors import UserError
 from halver.learning.pool import Pool
 from halver.results import targets
 from halver.selection.question_model import Prediction, QuestionModel
+from halver.store.audits import in_open_audit
 from halver.store.documents import Document, RemovedRow
 from halver.store.pacing import paced
 from halver.store.projects import Question
@@ -56,7 +56,7 @@ class Verdicts:
         with workspace.database.read() as session:
             threshold = targets.threshold(session, question) or 0
             if is_blind:
-                self.hidden = batch_labels.in_open_audit(session, question, model.corpus.copies)
+                self.hidden = in_open_audit(session, question, model.corpus.copies)
         if model.corpus.representation is None:
             return
         passes = _PASSES.setdefault(model.pool, _Passes())

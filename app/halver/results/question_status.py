@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from halver.annotation import batch_labels, progress
+from halver.learning.goals import FIND_ALL
 from halver.learning.stopping import settling
+from halver.learning.strategies import STRATEGIES
 from halver.results import targets
 from halver.results.audits import findings, sample
 from halver.results.audits.findings import ClassFigures, Evidence, Findings
 from halver.results.stopping import screening, stopping_rules
-from halver.results.stopping.pick_history import EVIDENCE_STRATEGIES
 from halver.results.stopping.screening import Coverage, RecallStatus
 from halver.selection.changes import Change
 from halver.store.audits import Audit
@@ -84,7 +85,7 @@ def of(workspace: Workspace, question: Question, wait: bool = True) -> QuestionS
         status = QuestionStatus(
             progress.tally(session, question),
             targets.threshold(session, question),
-            question.strategy in EVIDENCE_STRATEGIES,
+            STRATEGIES[question.strategy].gives_evidence,
             batch_labels.count_labelled(session, question),
         )
         if audits and audits[0].finished_at is None:
@@ -100,7 +101,7 @@ def of(workspace: Workspace, question: Question, wait: bool = True) -> QuestionS
     if question.project.document_count:
         model = workspace.selection.model(question)
         with workspace.database.read() as session:
-            if question.goal == targets.FIND_ALL:
+            if question.goal == FIND_ALL:
                 status.recall = screening.recall_status(session, question, model)
                 status.coverage = status.recall.coverage
             else:
@@ -117,7 +118,7 @@ def of_audit(workspace: Workspace, question: Question, audit: Audit) -> AuditSta
     with workspace.database.read() as session:
         evidence = Evidence.of_finished(session, audit)
         threshold, moved = targets.threshold(session, question), None
-        has_both = question.goal != targets.FIND_ALL and None not in (threshold, audit.threshold)
+        has_both = question.goal != FIND_ALL and None not in (threshold, audit.threshold)
         if has_both and audit.has_model and threshold != audit.threshold:
             moved = evidence.figures(YES, threshold)
         other_rows = audit.document_count != question.project.document_count or not (

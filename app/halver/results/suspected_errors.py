@@ -13,6 +13,7 @@ from halver.results.by_revision import once
 from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.answers import Answer, Kind, LabelRow, LabelState
+from halver.store.audits import open_audit
 from halver.store.documents import Document
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -29,7 +30,7 @@ class SuspectedError(NamedTuple):
 def listed(workspace: Workspace, question: Question) -> list[SuspectedError]:
     """None while an audit is open: mending only the answers it disputes would flatter the model."""
     with workspace.database.read() as session:
-        if not question.project.document_count or sample.open_one(session, question):
+        if not question.project.document_count or open_audit(session, question):
             return []
         model = workspace.selection.model(question)
         found = _suspected(session, question, model)

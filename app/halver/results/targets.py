@@ -6,11 +6,11 @@ from sqlalchemy.orm import Session
 
 from halver.annotation import labels
 from halver.errors import UserError
+from halver.learning.goals import FIND_ALL
 from halver.learning.stopping.recall import DEFAULT_TARGET, DEFAULT_TRUST, TRUSTS
 from halver.store.projects import Question
 from halver.store.targets import Targets
 
-FIND_ALL = "find-all"
 FARTHEST_THRESHOLD = 3
 
 _OF_QUESTION = select(Targets).filter_by(question_id=bindparam("question"))

@@ -1,12 +1,14 @@
 """Audits, with their frozen model and scores, which could not be computed again."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, LargeBinary
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import JSON, LargeBinary, bindparam, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from halver.store.base import Base, now, owner_key
+from halver.store.projects import Question
 
 
 class Audit(Base):
@@ -54,3 +56,21 @@ class AuditDraw(Base):
     position: Mapped[int]
     value: Mapped[str | None]
     """Its label when the audit finished. A later correction does not reach it."""
+
+
+IS_OPEN = (Audit.question_id == bindparam("question")) & Audit.finished_at.is_(None)
+_OPEN = select(Audit).where(IS_OPEN)
+_OPEN_DRAWS = select(AuditDraw.position).join(Audit).where(IS_OPEN)
+
+
+def open_audit(session: Session, question: Question) -> Audit | None:
+    """A question has at most one that is not finished."""
+    return session.scalar(_OPEN, {"question": question.id})
+
+
+def in_open_audit(session: Session, question: Question, copies: Mapping[int, int]) -> set[int]:
+    """The rows that it has drawn, with their copies."""
+    drawn = session.scalars(_OPEN_DRAWS, {"question": question.id})
+    originals = {copies.get(position, position) for position in drawn}
+    shared = (copy for copy, original in copies.items() if original in originals)
+    return originals.union(shared) if originals else set()

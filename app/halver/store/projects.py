@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import JSON, UniqueConstraint, false
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from halver.store.base import Base, now, owner_key, random_name
 from halver.store.classes import YES_AND_NO, Classes, FormerClass
@@ -115,3 +115,9 @@ class Question(Base):
     @property
     def classes(self) -> Classes:
         return Classes(self.class_names, self.class_values, self.former_classes)
+
+
+def lock_project(session: Session, project_id: int) -> Project:
+    """As it stands, until this transaction ends. Rows that refer to it can still be added."""
+    lock = {"key_share": True}  # FOR NO KEY UPDATE. On SQLite, every write is alone anyway.
+    return session.get_one(Project, project_id, with_for_update=lock, populate_existing=True)

@@ -15,7 +15,7 @@ from halver.formats.documents import pdf_pages
 from halver.formats.table import storable
 from halver.processes import Caps, StoppedError, pool
 from halver.store import documents
-from halver.store.projects import Project, Question
+from halver.store.projects import Project, Question, lock_project
 from halver.store.review import full_texts, stages
 from halver.store.review.full_texts import FullText, Retrieval
 
@@ -124,5 +124,5 @@ def unmark(session: Session, project: Project, position: int) -> None:
 
 
 def _locked(session: Session, project: Project, position: int) -> Retrieval | None:
-    session.get_one(Project, project.id, with_for_update={"key_share": True})
+    lock_project(session, project.id)
     return of_record(session, project, position)

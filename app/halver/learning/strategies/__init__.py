@@ -16,6 +16,8 @@ class NamedStrategy(NamedTuple):
     strategy: Strategy
     title: str
     plain_words: str
+    gives_evidence: bool = False
+    """For the recall test. Picks near the boundary leave the likeliest matches unread."""
 
 
 DEFAULT_STRATEGY = "reach"
@@ -49,9 +51,13 @@ STRATEGIES = {
         Likeliest(),
         "Likeliest first",
         "Asks about the document most likely to be a +. For finding every one of them.",
+        gives_evidence=True,
     ),
     "random": NamedStrategy(
-        Random(), "Random", "Ignores the model. Needs many more labels, and is there to compare."
+        Random(),
+        "Random",
+        "Ignores the model. Needs many more labels, and is there to compare.",
+        gives_evidence=True,
     ),
 }
 MANY_CLASS_STRATEGY = DensityWeighted()

@@ -13,13 +13,13 @@ from halver.learning.arrays import Flags
 from halver.learning.estimates.audit import estimates
 from halver.learning.estimates.audit.calibration import Calibration, calibrate
 from halver.learning.estimates.audit.estimates import Interval, Sample
+from halver.learning.goals import FIND_ALL
 from halver.projects import questions
-from halver.results import targets
 from halver.results.audits import sample
 from halver.results.audits.snapshot import Snapshot
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import LabelRow, LabelState, Origin
-from halver.store.audits import Audit, AuditDraw
+from halver.store.audits import Audit, AuditDraw, open_audit
 from halver.store.base import now
 from halver.store.classes import NO, YES, Classes
 from halver.store.projects import Project, Question
@@ -117,7 +117,7 @@ class Evidence:
 def up_to_date(workspace: Workspace, question: Question) -> list[Audit]:
     """Newest first. One that has all its answers finishes now, before a lead sees a figure."""
     with workspace.database.read() as session:
-        audit = sample.open_one(session, question)
+        audit = open_audit(session, question)
         is_complete = audit is not None and not sample.answered(session, question, audit).missing
     if audit and is_complete:
         finish(workspace, question, audit.number)
@@ -158,7 +158,7 @@ def is_of_earlier_model(
     """Whether settings or labels have changed since, other than by the audit's answers."""
     parts = model.corpus.representation
     if (
-        question.goal == targets.FIND_ALL
+        question.goal == FIND_ALL
         or not audit.has_model
         or audit.created_at < (question.project.texts_changed_at or audit.created_at)
         or question.classes.are_two != (audit.threshold is not None)

@@ -11,17 +11,15 @@ from halver.errors import ConflictError, NotFoundError
 from halver.selection.question_model import QuestionModel
 from halver.store import direct, documents
 from halver.store.answers import LabelRow
-from halver.store.audits import Audit, AuditDraw
+from halver.store.audits import IS_OPEN, Audit, AuditDraw, open_audit
 from halver.store.classes import Classes
 from halver.store.documents import Document
 from halver.store.projects import Question
 
-_IS_OPEN = (Audit.question_id == bindparam("question")) & Audit.finished_at.is_(None)
-_OPEN = select(Audit).where(_IS_OPEN)
 _UNANSWERED = (
     select(AuditDraw.position)
     .join(Audit)
-    .where(_IS_OPEN, ~labels.ANSWERED.where(LabelRow.position == AuditDraw.position).exists())
+    .where(IS_OPEN, ~labels.ANSWERED.where(LabelRow.position == AuditDraw.position).exists())
     .order_by(AuditDraw.turn)
 )
 _COPY, _ORIGINAL = aliased(Document), func.coalesce(Document.copy_of, Document.position)
@@ -74,10 +72,6 @@ def finished(session: Session, question: Question, number: int) -> Audit:
     return audit
 
 
-def open_one(session: Session, question: Question) -> Audit | None:
-    return session.scalar(_OPEN, {"question": question.id})
-
-
 def latest_with_threshold(session: Session, question: Question) -> Audit | None:
     """The latest finished audit of two classes. Only its scores can be cut somewhere else."""
     audits = [audit for audit in of_question(session, question) if audit.has_model]
@@ -86,7 +80,7 @@ def latest_with_threshold(session: Session, question: Question) -> Audit | None:
 
 def progress(session: Session, question: Question) -> tuple[int, int] | None:
     """The open audit's answered rows, and all its rows. Quick enough for each pick."""
-    if (audit := open_one(session, question)) is None:
+    if (audit := open_audit(session, question)) is None:
         return None
     where = {"audit": audit.id, "question": question.id, "project": question.project_id}
     return direct.run(session, _ANSWERED_DRAWS, **where).scalar_one(), audit.size

@@ -12,6 +12,7 @@ from halver.errors import ConflictError, UserError
 from halver.learning.arrays import Rows
 from halver.learning.estimates.audit import design, planning
 from halver.learning.estimates.audit.design import SMALLEST_AUDIT
+from halver.learning.goals import FIND_ALL
 from halver.learning.text_model import TextModel
 from halver.results import targets, unlabelled
 from halver.results.audits import column_labels, sample
@@ -19,7 +20,7 @@ from halver.results.audits.snapshot import Snapshot
 from halver.results.detached_model import detached
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import Origin
-from halver.store.audits import Audit, AuditDraw
+from halver.store.audits import Audit, AuditDraw, open_audit
 from halver.store.people import User
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -91,7 +92,7 @@ def start(
     )
     with workspace.database.write() as session:
         audit.revision = labels.lock(session, question)
-        if sample.open_one(session, question):
+        if open_audit(session, question):
             raise ConflictError("An audit is under way. Finish or cancel it first.")
         last = select(func.max(Audit.number)).filter_by(question_id=question.id)
         audit.number = (session.scalar(last) or 0) + 1
@@ -133,7 +134,7 @@ def _freeze(workspace: Workspace, question: Question, column: str | None) -> _Fr
     """Without a model, an audit still gives shares and grades."""
     if question.follows:
         raise UserError("A question that follows another has no audit: people read it all.")
-    if question.goal == targets.FIND_ALL:
+    if question.goal == FIND_ALL:
         raise UserError("An audit is for a question whose goal is to sort everything.")
     if not question.project.document_count:
         raise ConflictError("The project has no documents yet.")

@@ -11,7 +11,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError
-from halver.learning.goals import kernel_for
+from halver.learning.goals import FIND_ALL, kernel_for
 from halver.learning.strategies import STRATEGIES, strategy_for
 from halver.learning.svm.binary import SvmSettings
 from halver.projects import full_text_stage
@@ -23,7 +23,6 @@ from halver.results.report.prisma import Flow
 from halver.results.stopping import pick_history
 from halver.results.stopping.pick_history import PickConditions
 from halver.results.stopping.screening import Coverage
-from halver.results.targets import FIND_ALL
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import OPINIONS, LabelRow, LabelState, Origin, Vote
 from halver.store.base import now

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from halver.learning.goals import FIND_ALL
 from halver.learning.model import EXACT_LABELS
 from halver.learning.policy import REFIT_EVERY
 from halver.learning.stopping import settling
@@ -13,7 +14,6 @@ from halver.results.report import review_sentences
 from halver.results.report.contents import Report, Work, strategy_title
 from halver.results.report.written_figures import counted, in_words, listed, p_value, percent
 from halver.results.stopping.screening import RecallStatus
-from halver.results.targets import FIND_ALL
 from halver.store.answers import Origin
 from halver.store.classes import YES
 from halver.store.projects import Question

@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 from halver.annotation import reasons
 from halver.documents import sources
 from halver.errors import ConflictError
+from halver.learning.goals import FIND_ALL
 from halver.projects import full_text_stage
 from halver.results.stopping import screening as stopping
-from halver.results.targets import FIND_ALL
 from halver.store import documents
 from halver.store.answers import Kind, Vote
 from halver.store.classes import NO, YES

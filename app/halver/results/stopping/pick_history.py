@@ -9,13 +9,11 @@ from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from halver.learning.arrays import Rows
-from halver.results.targets import FIND_ALL
+from halver.learning.goals import FIND_ALL
+from halver.learning.strategies import STRATEGIES
 from halver.store import direct
 from halver.store.projects import Question
 from halver.store.targets import ReadingStart
-
-EVIDENCE_STRATEGIES = ("likeliest", "random")
-"""The others pick near the boundary, which leaves the likeliest matches unread."""
 
 _ALL = select(ReadingStart.revision, ReadingStart.conditions).filter_by(
     question_id=bindparam("question")
@@ -60,8 +58,8 @@ class PickConditions(BaseModel):
     @property
     def gives_evidence(self) -> bool:
         """For the recall test. Of the first release's rows, only those that did are kept."""
-        is_ranked = self.strategy in (None, *EVIDENCE_STRATEGIES) and not self.follows
-        return self.goal == FIND_ALL and is_ranked
+        is_ranked = self.strategy is None or STRATEGIES[self.strategy].gives_evidence
+        return self.goal == FIND_ALL and is_ranked and not self.follows
 
 
 class PickHistory(NamedTuple):

@@ -9,10 +9,12 @@ from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.learning.arrays import Flags, Rows
+from halver.learning.goals import FIND_ALL
 from halver.learning.stopping import forecast, recall
 from halver.learning.stopping.recall import TRUSTS, RecallTest, Screening, Trust
+from halver.learning.strategies import STRATEGIES
 from halver.results import targets
-from halver.results.stopping import batches, pick_history
+from halver.results.stopping import batches
 from halver.results.stopping.batches import Batching
 from halver.selection.label_history import UNDECIDED, Entries
 from halver.selection.question_model import QuestionModel
@@ -174,7 +176,7 @@ def recall_status(session: Session, question: Question, model: QuestionModel) ->
     since_match = int(np.argmax(np.append(is_match[::-1], True)))
     # A view that left out the latest picks, as from a narrowed pool, leaves out the next ones too.
     latest = [each.is_evidence[len(history.revisions) - 1] for each in batchings]
-    gives_evidence = question.strategy in pick_history.EVIDENCE_STRATEGIES
+    gives_evidence = STRATEGIES[question.strategy].gives_evidence
     takes_picks = [gives_evidence and each == latest[0] for each in latest]
     batch_of = batchings[0].batch_of
     return RecallStatus(covered, wanted, views, batch_of, unread_twins, since_match, takes_picks)
@@ -211,7 +213,7 @@ def _passed_over(session: Session, question: Question, model: QuestionModel) -> 
     rows = direct.run(session, _OPEN, question=question.id).all()
     skipped = [position for position, _, is_skipped in rows if is_skipped]
     returned = [p for p, origin, is_skipped in rows if origin is Origin.PICKED and not is_skipped]
-    if returned and question.goal == targets.FIND_ALL:
+    if returned and question.goal == FIND_ALL:
         pick = model.pick(question, skipped)
         if pick and pick.position in model.originals(returned):
             skipped += returned

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from sqlalchemy.orm import Session
 
+from halver.learning.goals import FIND_ALL
 from halver.learning.stopping import settling
 from halver.results.stopping import batches, pick_history, screening
 from halver.results.stopping.pick_history import PickConditions
 from halver.results.stopping.screening import RecallStatus
-from halver.results.targets import FIND_ALL
 from halver.selection.changes import Change
 from halver.selection.question_model import Pick, QuestionModel
 from halver.store.projects import Question

@@ -11,7 +11,7 @@ from halver.errors import ConflictError, UserError
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.learning.arrays import Flags
 from halver.projects import questions
-from halver.results.audits import findings, sample
+from halver.results.audits import findings
 from halver.results.predictions import Verdicts
 from halver.results.suspected_errors import unswayed_verdicts
 from halver.results.table.answer_columns import AnswerColumns
@@ -19,6 +19,7 @@ from halver.results.table.names import OF_CLASSES, OF_MODEL, OWN, ColumnNames
 from halver.selection.corpus import ProjectCorpus
 from halver.store import documents, filters
 from halver.store.answers import Kind
+from halver.store.audits import open_audit
 from halver.store.columns import row_sets
 from halver.store.columns.column import ColumnValues, NumberValues
 from halver.store.columns.values import IDS, values_of
@@ -121,7 +122,7 @@ class TableColumns(ColumnNames):
                 continue
             question, ending = self.results.get(each["column"], (None, None))
             is_of_model = self._being_limited and question and ending in OF_MODEL
-            if is_of_model and question and sample.open_one(self.session, question):
+            if is_of_model and question and open_audit(self.session, question):
                 raise ConflictError("That would give the open audit's verdicts away. Finish it.")
             alike = [other for other in conditions if other["column"] == each["column"]]
             stored.append(each | {"rows": row_sets.packed(self.meeting(alike))})

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from halver.learning.goals import FIND_ALL
 from halver.results import chart_data
 from halver.results.audits.findings import Evidence
-from halver.results.targets import FIND_ALL
 from halver.store.classes import YES
 from halver.store.projects import Question
 from halver.web.charts.chart import Chart, Series

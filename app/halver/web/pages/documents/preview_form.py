@@ -24,8 +24,8 @@ from halver.importing.file_preview import Preview
 from halver.importing.opened import naming
 from halver.importing.plan import ImportPlan, KnownIds, LabelPlan
 from halver.importing.previews import Previews
+from halver.learning.goals import FIND_ALL
 from halver.projects.questions import QuestionSettings
-from halver.results.targets import FIND_ALL
 from halver.store.classes import YES_AND_NO, Classes
 from halver.store.projects import Question
 from halver.web.stale_forms import digest

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from halver.errors import NotFoundError
+from halver.learning.goals import FIND_ALL
 from halver.results import chart_data, question_status, suspected_errors
-from halver.results.targets import FIND_ALL
 from halver.web.charts import progress, scores
 from halver.web.pages.dependencies import LeadQuestion
 from halver.web.rendering import render

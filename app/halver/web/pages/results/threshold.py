@@ -6,10 +6,11 @@ from fastapi import APIRouter, Form, Query, Request, Response
 
 from halver.annotation import labels
 from halver.errors import ConflictError
+from halver.learning.goals import FIND_ALL
 from halver.results import chart_data, targets
 from halver.results.audits import sample
 from halver.results.audits.findings import Evidence
-from halver.results.targets import FARTHEST_THRESHOLD, FIND_ALL, TargetSettings
+from halver.results.targets import FARTHEST_THRESHOLD, TargetSettings
 from halver.store.classes import YES
 from halver.web.charts.scores import histogram, trade_off
 from halver.web.pages.dependencies import LeadQuestion
