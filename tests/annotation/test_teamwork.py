@@ -1,9 +1,9 @@
 import pytest
 
-from halver.accounts import members
+from halver.accounts import access, members
 from halver.annotation import answers, disputes, progress, teamwork
 from halver.assignment.tasks import NoTask
-from halver.errors import UserError
+from halver.errors import ForbiddenError, UserError
 from halver.projects import questions
 from halver.store.answers import Kind, LabelState, Origin
 from halver.store.projects import Project, Role
@@ -71,6 +71,18 @@ def test_a_correction_of_a_files_label_outlasts_its_leads_role(study, leaves):
             members.change_role(session, project, study.lead, former.id, Role.ANNOTATOR)
     study.answer(0, "0", study.add_user("One", Role.ANNOTATOR))
     assert (study.labels(), queue(study)) == (["0"], {})
+
+
+def test_two_leads_who_remove_each_other_at_once_leave_one(study):
+    study.add_rows([("text",), ("some text",)])
+    one, two = (study.add_user(name, Role.LEAD) for name in ("One", "Two"))
+    project = study.project  # both requests have passed the check of their role
+    with study.database.write() as session:
+        members.change_role(session, project, one, two.id, Role.ANNOTATOR)
+    with pytest.raises(ForbiddenError), study.database.write() as session:
+        members.remove(session, project, two, one.id)
+    with study.database.read() as session:
+        assert access.role_in(session, one, project) is Role.LEAD
 
 
 def test_a_correction_that_its_lead_takes_back_is_a_dispute_again(study):

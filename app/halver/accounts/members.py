@@ -3,11 +3,12 @@
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from halver.accounts import access
 from halver.errors import NotFoundError, UserError
 from halver.store.answers import Reservation
 from halver.store.invitations import Invitation
 from halver.store.people import User
-from halver.store.projects import Member, Project, Question, Role
+from halver.store.projects import Member, Project, Question, Role, lock_project
 
 
 def of_project(session: Session, project: Project) -> list[tuple[User, Role]]:
@@ -39,6 +40,8 @@ def remove(session: Session, project: Project, lead: User, user_id: int) -> None
 def _other_member(session: Session, project: Project, lead: User, user_id: int) -> Member:
     if user_id == lead.id:  # so a project always keeps a lead
         raise UserError("Ask another lead to change your own place in the project.")
+    # Or two leads could remove each other at once.
+    access.require(session, lead, lock_project(session, project.id), Role.LEAD)
     if member := session.get(Member, (project.id, user_id)):
         return member
     raise NotFoundError("That person is not in this project.")
