@@ -12,8 +12,8 @@ from halver.archives import backup, unarchive
 from halver.learning.text_model import TextModel
 from halver.projects import questions
 from halver.results import chart_data, text_models
-from halver.results.audits import sample
 from halver.results.export import answer_log, exporting
+from halver.store.audits import finished_audit
 from tests.support.study import Study
 
 RELEASE = Path(__file__).parent / "released" / "0.1.0"
@@ -50,7 +50,7 @@ def test_labels_the_log_and_the_audit_are_kept(opened):
     assert_labels_are_kept(opened)
     assert_rows_are_kept(answer_log.export(opened.workspace, opened.project, "jsonl"), "log.jsonl")
     with opened.database.read() as session:
-        assert sample.finished(session, opened.question, 1).findings == EXPECTED["findings"]
+        assert finished_audit(session, opened.question, 1).findings == EXPECTED["findings"]
         topic = questions.with_key(session, opened.project, "topic")
     assert topic.classes.names == {"1": "oil", "0": "food", "2": "money"}
     frozen = text_models.of_question(opened.workspace, opened.question, audit=1)
@@ -63,7 +63,7 @@ def test_labels_the_log_and_the_audit_are_kept(opened):
 
 def test_corrections_and_decisions_hold_when_the_labels_are_worked_out_again(opened):
     with opened.database.read() as session:
-        decided = decisions.standing(session, opened.question, range(1000))
+        decided = decisions.current(session, opened.question, range(1000))
     assert {position: each.value for position, each in decided.items()} == {8: "1", 12: "1"}
     opened.configure(answers_needed=2)
     opened.configure(answers_needed=1)

@@ -69,7 +69,7 @@ def test_undoing_a_batch_restores_what_was_there_and_keeps_later_answers(study, 
     copy = unarchive.unarchive(study.workspace, packed, study.lead, "copy")
     with study.database.read() as session:
         [question] = questions.of_project(session, copy)
-        assert [b[:3] for b in batch_labels.standing(session, question, 5)] == [(2, 2, "1")]
+        assert [b[:3] for b in batch_labels.latest(session, question, 5)] == [(2, 2, "1")]
     take_back(study, 2, question)
     exported = api.get("/projects/copy/export?all=1&format=jsonl").text.splitlines()
     assert [json.loads(row)["label"] for row in exported] == ["", "1", "", "1", "1", "1", "", ""]

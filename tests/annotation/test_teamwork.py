@@ -19,7 +19,7 @@ def pair(study):
 
 def queue(study):
     with study.database.read() as session:
-        found = disputes.open_ones(session, study.question, None, 10)
+        found = disputes.undecided(session, study.question, None, 10)
     return {d.document.position: [(name, a.value) for name, a in d.opinions] for d in found}
 
 

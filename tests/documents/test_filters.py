@@ -69,7 +69,7 @@ def test_files_may_spell_a_column_or_a_date_differently(study):
 
 
 def test_long_numbers_are_compared_exactly():
-    ids = ColumnValues.of_some({0: "9007199254740992", 1: "9007199254740993"}, 3)
+    ids = ColumnValues.from_sparse({0: "9007199254740992", 1: "9007199254740993"}, 3)
     assert comparing.passing(ids, ">=", ["9007199254740993"]).tolist() == [False, True, False]
 
 

@@ -48,7 +48,7 @@ def test_removed_rows_count_nowhere_and_come_back_whole(study, other_process):
     assert set(learnt(other_process)) == {0, 1}
     tally = read(study, progress.tally, study.question)
     assert +tally.by_state == {LabelState.SETTLED: 2}
-    assert read(study, disputes.open_ones, study.question, None, 10) == []
+    assert read(study, disputes.undecided, study.question, None, 10) == []
     assert read(study, sources.counts, study.project).per_file == [("rows.csv", 6)]
     assert other_process.next() in {2, 3, 10, 11}
     with pytest.raises(UserError, match="no documents"):

@@ -152,7 +152,7 @@ def test_an_audit_without_a_model_is_archived_after_an_unused_class_went(tagged,
     api = web.api()
     api.post(f"{API}/classes/remove", json={"name": "Unused"}).raise_for_status()
     archive = api.get("/projects/news/archive").content
-    api.post("/archives", files={"file": ("news.zip", archive)}).raise_for_status()
+    assert api.post("/archives", files={"file": ("news.zip", archive)}).status_code == 201
 
 
 def test_a_column_is_graded_without_any_label_beforehand(tagged, web):

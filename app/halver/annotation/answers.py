@@ -37,9 +37,9 @@ class Given(NamedTuple):
     """From a page: the id of the user's latest answer or decision on this document when the page
     was drawn, or 0. So a forgotten tab never overwrites a newer one."""
     note: str | None = None
-    """None keeps the standing one."""
+    """None keeps the current one."""
     reason: str | None = None
-    """For a no. None keeps that of a standing no, and an empty text takes it away."""
+    """For a no. None keeps that of a current no, and an empty text takes it away."""
 
 
 def give(session: Session, question: Question, user: User, given: Given) -> None:
@@ -47,7 +47,7 @@ def give(session: Session, question: Question, user: User, given: Given) -> None
 
 
 def store(session: Session, question: Question, user: User, given: Given, revision: int) -> None:
-    """Add an answer to the log of a locked question, unless it only repeats the standing one."""
+    """Add an answer to the log of a locked question, unless it only repeats the current one."""
     position, kind, value, seen, note, reason = given
     labels.check(question, position, kind, value)
     mine = {"question_id": question.id, "position": position, "user_id": user.id}

@@ -88,8 +88,8 @@ def undo(session: Session, question: Question, lead: User, number: int) -> None:
         _append(session, question, lead, revision, rows)
 
 
-def standing(session: Session, question: Question, count: int) -> list[PastBatch]:
-    """The latest that have not been undone, newest first."""
+def latest(session: Session, question: Question, count: int) -> list[PastBatch]:
+    """Those that have not been undone, newest first."""
     found: list[PastBatch] = []
     number = session.scalar(_of(question, func.max(Answer.batch))) or 0
     while number and len(found) < count:

@@ -22,7 +22,7 @@ class Decision(NamedTuple):
     reason: str | None
 
 
-_STANDING = (
+_CURRENT = (
     select(LabelRow.position, Answer.id, LabelRow.value, Answer.user_id, User.name, Answer.reason)
     .join_from(LabelRow, Answer, Answer.id == LabelRow.decision_id)
     .outerjoin(User)
@@ -37,10 +37,10 @@ _REASONED = (
 )
 
 
-def standing(
+def current(
     session: Session, question: Question, positions: Collection[int]
 ) -> dict[int, Decision]:
-    rows = direct.run(session, _STANDING, question=question.id, positions=list(positions))
+    rows = direct.run(session, _CURRENT, question=question.id, positions=list(positions))
     return {
         position: Decision(id, value, user_id, user_name, reasons.name_of(question, reason))
         for position, id, value, user_id, user_name, reason in rows
@@ -48,7 +48,7 @@ def standing(
 
 
 def own(session: Session, question: Question, lead: User, position: int) -> Decision | None:
-    decision = standing(session, question, [position]).get(position)
+    decision = current(session, question, [position]).get(position)
     return decision if decision and decision.user_id == lead.id else None
 
 
@@ -67,16 +67,24 @@ def store(
     False, and nothing changes, if another decision has come since the one with the id `seen`.
     """
     labels.check(question, position, Kind.DECISION, value)
-    if earlier := standing(session, question, [position]).get(position):
+    if earlier := current(session, question, [position]).get(position):
         if earlier.value == value and reason in (None, earlier.reason):
             return True
         if seen not in (None, earlier.id):
             return False
     if reason or not direct.run(session, _REASONED, question=question.id, at=position).first():
         reason = reasons.checked(question, value, reason)
-    decision = Answer(question_id=question.id, position=position, user_id=lead.id, value=value)
-    decision.kind, decision.origin, decision.role = Kind.DECISION, Origin.SECOND_OPINION, Role.LEAD
-    decision.reason = reason or None
-    session.add(decision)
+    session.add(
+        Answer(
+            question_id=question.id,
+            position=position,
+            user_id=lead.id,
+            role=Role.LEAD,
+            kind=Kind.DECISION,
+            origin=Origin.SECOND_OPINION,
+            value=value,
+            reason=reason or None,
+        )
+    )
     labels.settle(session, question, revision, [position])
     return True

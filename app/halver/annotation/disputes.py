@@ -19,13 +19,13 @@ from halver.store.projects import Question
 class Dispute(NamedTuple):
     document: Document
     opinions: list[tuple[str, Answer]]
-    """Each person's name, with their standing answer."""
+    """Each person's name, with their current answer."""
     decision: Decision | None
     reason: str | None
     """The final one, if it is excluded."""
 
 
-def open_ones(session: Session, question: Question, after: int | None, count: int) -> list[Dispute]:
+def undecided(session: Session, question: Question, after: int | None, count: int) -> list[Dispute]:
     """Oldest first, from after that position: the list shrinks as the lead works through it."""
     query = select(LabelRow.position).filter_by(question_id=question.id, state=LabelState.DISPUTED)
     if after is not None and (last := session.get(LabelRow, (question.id, after))):
@@ -45,7 +45,7 @@ def with_different_reasons(session: Session, question: Question) -> list[int]:
     return list(session.scalars(query.order_by(LabelRow.position)))
 
 
-def decided_ones(session: Session, question: Question, offset: int, count: int) -> list[Dispute]:
+def decided(session: Session, question: Question, offset: int, count: int) -> list[Dispute]:
     """Newest first, so that a slip is easy to find."""
     query = select(LabelRow.position).filter_by(question_id=question.id)
     query = query.where(LabelRow.decision_id.is_not(None)).order_by(LabelRow.decision_id.desc())
@@ -62,9 +62,9 @@ def at(session: Session, question: Question, positions: list[int]) -> list[Dispu
     imported = imported.where(Answer.position.in_(positions)).order_by(Answer.id)
     for position, answer in {each.position: each for each in session.scalars(imported)}.items():
         opinions[position].append(("The uploaded file", answer))
-    decided = decisions.standing(session, question, positions)
+    rulings = decisions.current(session, question, positions)
     final = reasons.of_labels(session, question, positions)
     return [
-        Dispute(each, opinions[each.position], decided.get(each.position), final.get(each.position))
+        Dispute(each, opinions[each.position], rulings.get(each.position), final.get(each.position))
         for each in documents.at_positions(session, question.project, positions)
     ]

@@ -1,4 +1,4 @@
-"""One person's standing answers, with the decisions that overrule them."""
+"""One person's current answers, with the decisions that overrule them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -63,5 +63,5 @@ def entries(
     votes = {vote.position: vote for vote in session.scalars(_VOTES, where)}
     if not is_lead:
         positions = [position for position, vote in votes.items() if vote.kind is not Kind.SKIP]
-    decided = decisions.standing(session, question, positions) if positions else {}
+    decided = decisions.current(session, question, positions) if positions else {}
     return [Entry(each, votes.get(each.position), decided.get(each.position)) for each in found]

@@ -156,11 +156,10 @@ def shared_with_copies(
     session: Session, question: Question, copies: Mapping[int, int], among: Sequence[int] = ()
 ) -> dict[int, str]:
     """Every settled row's value. A row without an answer of its own takes that of its copies."""
-    query = select(LabelRow.position, LabelRow.state, LabelRow.value).filter_by(
-        question_id=question.id
-    )
-    query = query.where(LabelRow.state != LabelState.OPEN).order_by(
-        LabelRow.since, LabelRow.position
+    query = (
+        select(LabelRow.position, LabelRow.state, LabelRow.value)
+        .where(LabelRow.question_id == question.id, LabelRow.state != LabelState.OPEN)
+        .order_by(LabelRow.since, LabelRow.position)
     )
     if among:  # whole groups of copies, and only they
         query = query.where(LabelRow.position.in_(among))

@@ -8,7 +8,7 @@ from halver.store.people import User
 from halver.store.projects import Question
 
 
-def standing(session: Session, question: Question, only_of: User | None = None) -> dict[int, str]:
+def current(session: Session, question: Question, only_of: User | None = None) -> dict[int, str]:
     """By position. Several people's notes each start a line, oldest first."""
     query = select(Vote.position, Answer.note).where(Vote.question_id == question.id)
     query = query.join(Vote.answer).where(Answer.note != "")

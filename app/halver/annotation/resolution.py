@@ -39,19 +39,19 @@ def resolve(log: Sequence[LoggedAnswer], answers_needed: int) -> Resolution:
         if answer.kind is Kind.UNDO and answer.id not in undone:
             undone.add(answer.replaces)
     own = _without_batches(log, answers_needed)
-    standing = [answer for answer in log if answer.id not in undone]
-    if not (batches := [answer for answer in standing if answer.kind is Kind.BATCH]):
+    current = [answer for answer in log if answer.id not in undone]
+    if not (batches := [answer for answer in current if answer.kind is Kind.BATCH]):
         return own
     batch = batches[-1]
-    since = {answer.value for answer in standing if answer.id > batch.id and _has_say(answer)}
+    since = {answer.value for answer in current if answer.id > batch.id and _has_say(answer)}
     if since and (since != {batch.value} or own.value == batch.value):
         return own
     return Resolution(LabelState.SETTLED, batch.value, batch=batch.batch)
 
 
 def _has_say(answer: LoggedAnswer) -> bool:
-    is_standing = answer.is_vote or answer.user_id is None
-    return answer.kind is Kind.DECISION or (answer.kind in OPINIONS and is_standing)
+    is_current = answer.is_vote or answer.user_id is None
+    return answer.kind is Kind.DECISION or (answer.kind in OPINIONS and is_current)
 
 
 def _without_batches(log: Sequence[LoggedAnswer], answers_needed: int) -> Resolution:

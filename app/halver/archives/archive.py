@@ -5,7 +5,7 @@ from sqlalchemy import select, union
 from halver.archives import container, tables
 from halver.errors import ConflictError
 from halver.formats.archive_manifest import ContainerKind
-from halver.results.export.exporting import Export
+from halver.results.export.files import Export
 from halver.store.people import User
 from halver.store.projects import Project
 from halver.workspace import Workspace

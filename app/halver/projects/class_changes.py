@@ -17,11 +17,11 @@ from halver.store.projects import Question
 MOST_CLASSES = 200
 OTHER = "Other"
 
-Wanted = Sequence[tuple[str | None, str]]
+WantedClasses = Sequence[tuple[str | None, str]]
 """The classes in order, each as its present value, or None if it is new, and its name."""
 
 
-def from_names(classes: Classes, names: Sequence[str]) -> Wanted:
+def from_names(classes: Classes, names: Sequence[str]) -> WantedClasses:
     """A class is known by its name. In a list as long as before, a new name renames one."""
     values = [called(classes, name) for name in names]
     if len(names) == len(classes):
@@ -84,7 +84,7 @@ def rename(session: Session, question: Question, value: str, name: str) -> None:
     change(session, question, list((classes.names | {require(classes, value): name}).items()))
 
 
-def change(session: Session, question: Question, wanted: Wanted) -> None:
+def change(session: Session, question: Question, wanted: WantedClasses) -> None:
     """`question` must be locked, and belong to this session."""
     before, used = question.classes, used_values(session, question)
     if removed := sorted(used.intersection(before.names).difference(v for v, _ in wanted)):

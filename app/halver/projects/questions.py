@@ -181,7 +181,7 @@ def hint_choices(session: Session, project: Project) -> list[str]:
     return [name for name in project.columns if name.casefold() not in map(str.casefold, seen)]
 
 
-def read_hints_ahead(database: Database, project: Project, column: str | None) -> None:
+def preload_hints(database: Database, project: Project, column: str | None) -> None:
     """Spares `configure` a pass over the documents while others wait to write."""
     if column:
         with database.read() as session:

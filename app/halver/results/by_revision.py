@@ -14,7 +14,7 @@ _kept = WeakKeyDictionary()
 
 
 def once(model: QuestionModel, key: object, work: Callable[[], _Value]) -> _Value:
-    """One piece of work at a time, so that cards which load together share one fit."""
+    """One piece of work at a time, so that charts which load together share one fit."""
     lock, results = _kept.setdefault(model, (threading.Lock(), {}))
     with lock:
         if key not in results:

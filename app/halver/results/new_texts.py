@@ -12,8 +12,7 @@ from halver.formats.table import Cell, NestedRow, Table
 from halver.learning.text_model import TextModel
 from halver.projects import questions
 from halver.results import text_models
-from halver.results.export import exporting
-from halver.results.export.exporting import Export
+from halver.results.export.files import Export, table_file, with_added_columns
 
 _ROWS_AT_ONCE = 500
 
@@ -39,8 +38,8 @@ def labelled(
             on_rows(len(batch))
 
     added = questions.export_columns(model.about.question)[1:3]
-    with_verdicts = exporting.beside(table.columns, added, rows(), chosen)
-    return exporting.written(name, file_format, with_verdicts)
+    with_verdicts = with_added_columns(table.columns, added, rows(), chosen)
+    return table_file(name, file_format, with_verdicts)
 
 
 def _model_columns(model: TextModel, table: Table) -> list[str]:

@@ -59,8 +59,8 @@ class Verdicts:
                 self.hidden = in_open_audit(session, question, model.corpus.copies)
         if model.corpus.representation is None:
             return
-        passes = _PASSES.setdefault(model.pool, _Passes())
-        found, self.are_behind = passes.prediction(model, threshold, patience)
+        cache = _CACHES.setdefault(model.pool, _PredictionCache())
+        found, self.are_behind = cache.prediction(model, threshold, patience)
         if found is None:
             return
         classes = question.classes  # an earlier model may know a class that is gone
@@ -74,11 +74,11 @@ class Verdicts:
     def __getitem__(self, position: int) -> Verdict:
         if not (label := self.labels[self.choices.item(position)]):
             return Verdict(None, None)
-        return Verdict(label, written(self.scores.item(position)))
+        return Verdict(label, for_export(self.scores.item(position)))
 
 
-class _Passes:
-    """One question's latest pass over the pool, which takes a while for each class."""
+class _PredictionCache:
+    """One question's latest prediction. It is made in the background, since it can be slow."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -89,7 +89,7 @@ class _Passes:
     def prediction(
         self, model: QuestionModel, threshold: float, patience: float | None
     ) -> tuple[Prediction | None, bool]:
-        """And whether it is an earlier model's."""
+        """The prediction, and whether it is an earlier model's."""
         key = model.training.key, threshold
         with self._lock:
             if (latest := self._latest) and latest.done():
@@ -110,12 +110,12 @@ class _Passes:
         return earlier, True
 
 
-_PASSES: WeakKeyDictionary[Pool, _Passes] = WeakKeyDictionary()
+_CACHES: WeakKeyDictionary[Pool, _PredictionCache] = WeakKeyDictionary()
 _BACKGROUND = futures.ThreadPoolExecutor(4, "verdicts")
 
 
-def written(score: float) -> float:
-    return round(float(score), 8) + 0.0  # never "-0.0"
+def for_export(number: float) -> float:
+    return round(float(number), 8) + 0.0  # never "-0.0"
 
 
 def by_id(workspace: Workspace, question: Question) -> Iterator[tuple[str, Verdict]]:

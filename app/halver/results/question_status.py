@@ -11,7 +11,8 @@ from halver.results import targets
 from halver.results.audits import findings, sample
 from halver.results.audits.findings import ClassFigures, Evidence, Findings
 from halver.results.stopping import screening, stopping_rules
-from halver.results.stopping.screening import Coverage, RecallStatus
+from halver.results.stopping.coverage import Coverage, coverage_of
+from halver.results.stopping.screening import RecallStatus
 from halver.selection.changes import Change
 from halver.store.audits import Audit
 from halver.store.classes import YES
@@ -105,7 +106,7 @@ def of(workspace: Workspace, question: Question, wait: bool = True) -> QuestionS
                 status.recall = screening.recall_status(session, question, model)
                 status.coverage = status.recall.coverage
             else:
-                status.coverage = screening.coverage(session, question, model)
+                status.coverage = coverage_of(session, question, model)
                 status.is_comparing = not wait and model.is_slow_to_fit
                 if not status.is_comparing:
                     changes = stopping_rules.changes(session, question, model, settling.WINDOW)

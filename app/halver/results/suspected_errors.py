@@ -7,13 +7,12 @@ from sqlalchemy.orm import Session
 
 from halver.learning.estimates.label_errors import find_label_errors
 from halver.learning.goals import DEFAULT_GOAL
-from halver.results.audits import sample
 from halver.results.audits.findings import Evidence
 from halver.results.by_revision import once
 from halver.selection.question_model import QuestionModel
 from halver.store import documents
 from halver.store.answers import Answer, Kind, LabelRow, LabelState
-from halver.store.audits import open_audit
+from halver.store.audits import audits_of, open_audit
 from halver.store.documents import Document
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -28,7 +27,7 @@ class SuspectedError(NamedTuple):
 
 
 def listed(workspace: Workspace, question: Question) -> list[SuspectedError]:
-    """None while an audit is open: mending only the answers it disputes would flatter the model."""
+    """Empty during an audit: mending only the answers it disputes would flatter the model."""
     with workspace.database.read() as session:
         if not question.project.document_count or open_audit(session, question):
             return []
@@ -38,7 +37,7 @@ def listed(workspace: Workspace, question: Question) -> list[SuspectedError]:
     return [SuspectedError(d, model.labels[d.position], found[d.position]) for d in shown]
 
 
-def unswayed_verdicts(workspace: Workspace, question: Question) -> dict[int, str]:
+def held_out_verdicts(workspace: Workspace, question: Question) -> dict[int, str]:
     """Class values for labelled rows, from models that had not learnt those rows' own labels.
 
     They are the latest audit's frozen verdicts on its sample, and what a suspected error should be.
@@ -47,7 +46,7 @@ def unswayed_verdicts(workspace: Workspace, question: Question) -> dict[int, str
         return {}
     model, frozen = workspace.selection.model(question), {}
     with workspace.database.read() as session:
-        audits = sample.of_question(session, question)
+        audits = audits_of(session, question)
         if audit := next((each for each in audits if each.finished_at and each.has_model), None):
             frozen = Evidence.of_finished(session, audit).verdicts()
         found = frozen | _suspected(session, question, model)

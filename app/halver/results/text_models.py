@@ -12,14 +12,15 @@ from halver.errors import ConflictError, UserError
 from halver.formats.table import is_blank
 from halver.learning.text_model import TextModel
 from halver.results import targets
-from halver.results.audits import findings, sample
+from halver.results.audits import findings
 from halver.results.audits.findings import Findings
 from halver.results.audits.snapshot import Snapshot
 from halver.results.detached_model import detached
-from halver.results.export.exporting import Export
-from halver.results.predictions import Verdict, written
+from halver.results.export.files import Export
+from halver.results.predictions import Verdict, for_export
 from halver.selection.embedders import embedder_of_audit
 from halver.store import documents
+from halver.store.audits import finished_audit
 from halver.store.projects import Question
 from halver.workspace import Workspace
 
@@ -50,7 +51,7 @@ def download(workspace: Workspace, question: Question, audit: int | None = None)
 def verdicts(model: TextModel, texts: Sequence[str]) -> Iterator[Verdict]:
     """For prepared texts. One with nothing in it gets none."""
     for text, label, score in zip(texts, *model.predict_prepared(texts), strict=True):
-        yield Verdict(None, None) if is_blank(text) else Verdict(label, written(score))
+        yield Verdict(None, None) if is_blank(text) else Verdict(label, for_export(score))
 
 
 def _of_audit(workspace: Workspace, question: Question, number: int) -> TextModel:
@@ -69,7 +70,7 @@ def _of_audit(workspace: Workspace, question: Question, number: int) -> TextMode
 def _gives_audited_scores(
     session: Session, question: Question, number: int, model: TextModel
 ) -> bool:
-    snapshot = Snapshot.from_bytes(sample.finished(session, question, number).snapshot)
+    snapshot = Snapshot.from_bytes(finished_audit(session, question, number).snapshot)
     rows = snapshot.unlabelled[:_ROWS_COMPARED]
     texts = [each.text for each in documents.at_positions(session, question.project, rows.tolist())]
     return np.allclose(model.predict_prepared(texts).scores, snapshot.scores[rows], atol=_ROUNDING)
@@ -78,7 +79,7 @@ def _gives_audited_scores(
 def _frozen(workspace: Workspace, question: Question, number: int) -> TextModel:
     findings.up_to_date(workspace, question)
     with workspace.database.read() as session:
-        audit = sample.finished(session, question, number)
+        audit = finished_audit(session, question, number)
         if not audit.has_model:
             raise ConflictError("There was no model when this audit began.")
         model = TextModel.load(io.BytesIO(audit.model_file))

@@ -37,7 +37,6 @@ def codes(session: Session, question: Question, model: QuestionModel) -> Rows:
     found[list(corpus.copies)] = found[list(corpus.copies.values())]
     found[rows] = labels  # a copy's own label comes before its original's
     found[~model.covered] = OUTSIDE
-    found[[row for row in documents.blanks(session, question.project) if row < corpus.size]] = (
-        OUTSIDE
-    )
+    blanks = documents.blanks(session, question.project)
+    found[[row for row in blanks if row < corpus.size]] = OUTSIDE
     return found

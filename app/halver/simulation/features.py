@@ -11,6 +11,9 @@ from sklearn.preprocessing import normalize
 from halver.learning.features.tokens import tokens
 from halver.learning.svm.kernels import Kernel, LinearKernel
 
+DEFAULT_FEATURES = "halver"
+FEATURES = DEFAULT_FEATURES, "stems"
+
 # scikit-learn's list holds some nouns, and "interest" is even a topic of Reuters.
 _STOP_WORDS = ENGLISH_STOP_WORDS - {"amount", "bill", "fire", "interest", "mill", "system"}
 
@@ -48,7 +51,3 @@ def _count(texts: Sequence[str], split: Callable[[str], list[str]]) -> csr_array
     # The placeholder keeps a text without terms from being the zero vector.
     vectorizer = CountVectorizer(analyzer=lambda text: split(text) or [""], dtype=np.float64)
     return csr_array(vectorizer.fit_transform(texts))
-
-
-DEFAULT_FEATURES = "halver"
-FEATURES = DEFAULT_FEATURES, "stems"

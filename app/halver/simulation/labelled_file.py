@@ -39,15 +39,14 @@ class LabelledFile:
         """The class named, else the words for yes, else the rarer of two classes."""
         if positive is not None:
             return [positive]
-        counts = Counter(name for label in self.labels for name in label)
+        counts = self._counts
         verdicts = {name: yes_or_no(name) for name in counts}
         yes = [name for name, verdict in verdicts.items() if verdict == "1"]
         if len(counts) < 2:
             raise UserError("The label column needs examples of two classes.")
-        is_single = all(len(label) == 1 for label in self.labels)
-        if is_single and None not in verdicts.values():
+        if self._is_single and None not in verdicts.values():
             return yes
-        if is_single and len(counts) == 2:
+        if self._is_single and len(counts) == 2:
             others = [name for name, _ in counts.most_common() if verdicts[name] != "0"]
             return yes or others[-1:]
         raise UserError(f"Name the positive class with --positive, such as {self._examples()}.")
@@ -55,21 +54,27 @@ class LabelledFile:
     @property
     def has_many_classes(self) -> bool:
         """One class for each document, out of three or more that are not all yes or no."""
-        names = {name for label in self.labels for name in label}
-        is_single = all(len(label) == 1 for label in self.labels)
-        return is_single and len(names) > 2 and any(yes_or_no(name) is None for name in names)
+        names = self._counts
+        return self._is_single and len(names) > 2 and any(yes_or_no(name) is None for name in names)
 
     def classes(self) -> list[str]:
         """Each document's one class."""
-        if any(len(label) != 1 for label in self.labels):
+        if not self._is_single:
             raise UserError(
                 "A method needs exactly one class in each row. For lists, use --positive."
             )
         return [name for (name,) in self.labels]
 
+    @property
+    def _counts(self) -> Counter[str]:
+        return Counter(name for label in self.labels for name in label)
+
+    @property
+    def _is_single(self) -> bool:
+        return all(len(label) == 1 for label in self.labels)
+
     def _examples(self) -> str:
-        counts = Counter(name for label in self.labels for name in label)
-        return listing([name for name, _ in counts.most_common(5)])
+        return listing([name for name, _ in self._counts.most_common(5)])
 
 
 def read_labelled(

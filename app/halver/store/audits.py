@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import JSON, LargeBinary, bindparam, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from halver.errors import ConflictError, NotFoundError
 from halver.store.base import Base, now, owner_key
 from halver.store.projects import Question
 
@@ -74,3 +75,30 @@ def in_open_audit(session: Session, question: Question, copies: Mapping[int, int
     originals = {copies.get(position, position) for position in drawn}
     shared = (copy for copy, original in copies.items() if original in originals)
     return originals.union(shared) if originals else set()
+
+
+def audits_of(session: Session, question: Question) -> list[Audit]:
+    """Newest first."""
+    query = select(Audit).filter_by(question_id=question.id).order_by(Audit.number.desc())
+    return list(session.scalars(query))
+
+
+def numbered_audit(session: Session, question: Question, number: int) -> Audit:
+    audit = session.scalar(select(Audit).filter_by(question_id=question.id, number=number))
+    if audit is None:
+        raise NotFoundError("This question has no such audit.")
+    return audit
+
+
+def finished_audit(session: Session, question: Question, number: int) -> Audit:
+    """Until then the frozen verdicts stay hidden, so that they sway no answer."""
+    audit = numbered_audit(session, question, number)
+    if audit.finished_at is None:
+        raise ConflictError("This audit is not finished yet.")
+    return audit
+
+
+def latest_with_threshold(session: Session, question: Question) -> Audit | None:
+    """The latest finished audit of two classes. Only its scores can be cut somewhere else."""
+    audits = [audit for audit in audits_of(session, question) if audit.has_model]
+    return next((a for a in audits if a.finished_at and a.threshold is not None), None)

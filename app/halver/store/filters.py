@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sqlalchemy.orm import Session
 
 from halver.errors import UserError
@@ -20,7 +21,7 @@ from halver.memo import Memo
 from halver.store import documents
 from halver.store.columns import comparing, row_sets
 from halver.store.columns.column import ColumnValues
-from halver.store.columns.comparing import Passes
+from halver.store.columns.comparing import Flags
 from halver.store.columns.values import values_of
 from halver.store.projects import Project
 
@@ -97,7 +98,7 @@ def _with_removed(session: Session, project: Project, conditions: Conditions) ->
     return _MATCHES.get((version, json.dumps(conditions)), find)
 
 
-def meeting(conditions: Conditions, size: int, column_of: Callable[[str], ColumnValues]) -> Passes:
+def meeting(conditions: Conditions, size: int, column_of: Callable[[str], ColumnValues]) -> Flags:
     """A flag for each row. Several "is" conditions on one column are alternatives."""
     flags = np.ones(size, bool)
     wanted: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -115,3 +116,20 @@ def includes(positions: Sequence[int], position: int) -> bool:
     """Whether it is among those that `matching` gave."""
     place = bisect_left(positions, position)
     return place < len(positions) and positions[place] == position
+
+
+def without_duplicates(flags: Flags, copies: Mapping[int, int]) -> Flags:
+    """One row of each set of copies: the original, or else the first that is flagged."""
+    rows, originals = np.array([*copies, *copies.values()], np.intp).reshape(2, -1)
+    spare = np.flatnonzero(flags[rows] & ~flags[originals])
+    spare = spare[np.argsort(rows[spare])]
+    stand_ins = rows[spare[np.unique(originals[spare], return_index=True)[1]]]
+    kept = flags.copy()
+    kept[rows], kept[stand_ins] = False, True
+    return kept
+
+
+def flags_at(positions: ArrayLike, size: int) -> Flags:
+    flags = np.zeros(size, bool)
+    flags[np.asarray(positions, np.intp)] = True
+    return flags

@@ -118,6 +118,6 @@ class Question(Base):
 
 
 def lock_project(session: Session, project_id: int) -> Project:
-    """As it stands, until this transaction ends. Rows that refer to it can still be added."""
-    lock = {"key_share": True}  # FOR NO KEY UPDATE. On SQLite, every write is alone anyway.
+    """The project, read again and locked for this transaction."""
+    lock = {"key_share": True}  # FOR NO KEY UPDATE, so rows that refer to it can still be added
     return session.get_one(Project, project_id, with_for_update=lock, populate_existing=True)

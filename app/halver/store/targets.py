@@ -1,4 +1,4 @@
-"""What a lead asks of a question's result, and the conditions under which it was read."""
+"""A question's threshold and recall target, and the conditions under which it was picked for."""
 
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -18,8 +18,8 @@ class Targets(Base):
     """How much credit the advice to stop may give the model for its ranking."""
 
 
-class ReadingStart(Base):
-    """The first pick under other conditions than the pick before. Rows are only ever added."""
+class PickPeriod(Base):
+    """The start of a run of picks under the same conditions. Rows are only ever added."""
 
     __tablename__ = "reading_starts"
 

@@ -18,7 +18,7 @@ from halver.formats.writers import WRITERS
 from halver.learning.goals import GOALS
 from halver.learning.strategies import STRATEGIES
 from halver.resources import TEMPLATES
-from halver.results.export.exporting import Export
+from halver.results.export.files import Export
 from halver.results.report import written_figures
 from halver.results.table.names import ColumnNames
 from halver.store.classes import YES, Classes

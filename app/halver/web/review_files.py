@@ -7,10 +7,10 @@ from fastapi.concurrency import run_in_threadpool
 
 from halver.documents import lookup
 from halver.documents.review import attachments, reports
-from halver.results.export.exporting import Export
+from halver.results.export.files import Export
 from halver.results.report import flow_diagram, prisma
 from halver.store.projects import Question
-from halver.web import uploaded
+from halver.web import multipart
 from halver.web.rendering import download
 from halver.web.site import Site
 
@@ -24,12 +24,12 @@ async def one_pdf(request: Request, site: Site, question: Question, position: in
             lookup.at(session, question.project, position)
             attachments.attach(session, question.project, position, pdf, seen)
 
-    async with uploaded.form(request, 1) as ([(name, file)], fields):
+    async with multipart.form(request, 1) as ([(name, file)], fields):
         await run_in_threadpool(attach, name, file, fields.get("seen"))
 
 
 async def many_pdfs(request: Request, site: Site, question: Question) -> list[reports.Placed]:
-    async with uploaded.form(request, reports.MOST_PDFS) as (files, _):
+    async with multipart.form(request, reports.MOST_PDFS) as (files, _):
         return await run_in_threadpool(reports.attach_many, site.database, question, files)
 
 

@@ -6,7 +6,7 @@ from halver.results.audits import findings
 from halver.results.report import contents, methods_paragraph
 from halver.store.answers import Kind
 from halver.store.projects import Role
-from halver.store.targets import ReadingStart
+from halver.store.targets import PickPeriod
 from tests.support.audits import answer_sample, latest, start, trained  # noqa: F401
 from tests.support.corpus import is_oil, stories
 from tests.support.reviews import (  # noqa: F401
@@ -75,11 +75,11 @@ def test_picks_are_put_down_to_the_strategy_that_made_them(study):
     assert "The model took in each new label before it made the next pick." in text
     with study.database.write() as session:
         old, new = '"embedding_model":null', '"embedding_model":"tiny"'
-        changed = func.replace(ReadingStart.conditions, old, new)
-        session.execute(update(ReadingStart).values(conditions=changed))
+        changed = func.replace(PickPeriod.conditions, old, new)
+        session.execute(update(PickPeriod).values(conditions=changed))
     assert "For 5 picks, the model used the embeddings of tiny." in methods(study)
     with study.database.write() as session:
-        session.execute(delete(ReadingStart))
+        session.execute(delete(PickPeriod))
     assert "Halver picked 10 by a strategy that was not recorded." in methods(study)
 
 

@@ -16,7 +16,7 @@ from halver.store import schema
 from halver.store.answers import Kind
 from halver.store.projects import Role
 from halver.store.sources import MergeState
-from halver.store.targets import ReadingStart
+from halver.store.targets import PickPeriod
 from tests.support.corpus import is_oil, stories
 from tests.support.reviews import (  # noqa: F401
     label,
@@ -160,11 +160,11 @@ def test_a_reference_merged_before_the_upgrade_is_a_new_batch_once_parted(review
     merges.decide(review.workspace, review.project.id, [162], MergeState.MERGED)
     label(review, 1)
     with review.database.write() as session:
-        first = session.scalar(select(ReadingStart.revision))
+        first = session.scalar(select(PickPeriod.revision))
     label(review, 5)
     with review.database.write() as session:
-        session.execute(delete(ReadingStart).where(ReadingStart.revision > first))
-        session.execute(update(ReadingStart).values(conditions='[165, [], "find-all", 2, true]'))
+        session.execute(delete(PickPeriod).where(PickPeriod.revision > first))
+        session.execute(update(PickPeriod).values(conditions='[165, [], "find-all", 2, true]'))
         schema.upgrade_rows(session, "0002", None)
     assert (evidence(other_process), status(other_process).views[0].batch_count) == (6, 1)
     merges.decide(review.workspace, review.project.id, [162], MergeState.APART)

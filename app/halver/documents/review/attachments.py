@@ -107,8 +107,8 @@ def mark_not_retrieved(session: Session, question: Question, position: int) -> N
     present, copies = _locked(session, project, position), documents.copies(session, project)
     if present and present.has_file:
         raise ConflictError("This report has a PDF. If it is the wrong one, remove it first.")
-    standing = stages.standings(session, question, copies).get(copies.get(position, position))
-    if standing and standing.label:
+    answered = stages.record_labels(session, question, copies).get(copies.get(position, position))
+    if answered and answered.label:
         raise ConflictError("This report has been assessed already.")
     if present is None:
         session.add(FullText(project_id=project.id, position=position))

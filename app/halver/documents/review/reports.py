@@ -70,11 +70,11 @@ def listed(session: Session, question: Question) -> list[tuple[Cited, Retrieval 
 def awaiting(session: Session, question: Question, user: User) -> int:
     """How many need an answer that this person could give."""
     copies = documents.copies(session, question.project)
-    standings = stages.standings(session, question, copies)
+    labels = stages.record_labels(session, question, copies)
     votes = select(Vote.position).filter_by(question_id=question.id, user_id=user.id)
     votes = votes.where(Vote.kind != Kind.SKIP)
     done = {copies.get(position, position) for position in session.scalars(votes)}
-    done |= {record for record, each in standings.items() if each.state is not LabelState.WAITING}
+    done |= {record for record, each in labels.items() if each.state is not LabelState.WAITING}
     return len(stages.asked(session, question, copies) - done)
 
 
@@ -150,7 +150,9 @@ def _attach(
 
 def _matcher(session: Session, question: Question, copies: Mapping[int, int]) -> PdfMatcher:
     """With the excludes too, or a protocol's PDF would be taken for that of its trial."""
-    records = set(stages.standings(session, stages.followed(session, question) or question, copies))
+    records = set(
+        stages.record_labels(session, stages.followed(session, question) or question, copies)
+    )
     rows = records | {copy for copy, original in copies.items() if original in records}
     candidates = []
     for row, cells in _with_cells(session, question.project, rows):

@@ -71,7 +71,7 @@ def _add(
     """Where people have answered or decided, the file's label is stored as a decision."""
     voted = select(Vote.position).filter_by(question_id=question.id).where(Vote.kind.in_(OPINIONS))
     answered = {*session.scalars(voted.where(Vote.position.in_(values)))}
-    answered.update(decisions.standing(session, question, values))
+    answered.update(decisions.current(session, question, values))
     as_import = {"kind": Kind.LABEL, "user_id": None, "role": None}
     as_decision = {"kind": Kind.DECISION, "user_id": lead and lead.id, "role": Role.LEAD}
     rows = [

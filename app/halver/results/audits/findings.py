@@ -19,7 +19,14 @@ from halver.results.audits import sample
 from halver.results.audits.snapshot import Snapshot
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import LabelRow, LabelState, Origin
-from halver.store.audits import Audit, AuditDraw, open_audit
+from halver.store.audits import (
+    Audit,
+    AuditDraw,
+    audits_of,
+    finished_audit,
+    numbered_audit,
+    open_audit,
+)
 from halver.store.base import now
 from halver.store.classes import NO, YES, Classes
 from halver.store.projects import Project, Question
@@ -80,13 +87,13 @@ class Evidence:
     def __init__(
         self, audit: Audit, draws: Sequence[AuditDraw], values: Sequence[str | None]
     ) -> None:
+        self.audit, self.draws = audit, draws
         self.snapshot = snapshot = Snapshot.from_bytes(audit.snapshot)
         self.answers = np.array([_NO_ANSWER if value is None else int(value) for value in values])
         rows = np.searchsorted(snapshot.unlabelled, [draw.position for draw in draws])
         self.sample = Sample(snapshot.strata, rows, self.answers != _NO_ANSWER)
         self.codes = snapshot.codes[snapshot.unlabelled]
         self.scores = snapshot.scores[snapshot.unlabelled]
-        self._known = audit.known
 
     @classmethod
     def of_finished(cls, session: Session, audit: Audit) -> "Evidence":
@@ -109,7 +116,7 @@ class Evidence:
     def figures(self, value: str, threshold: float | None = None) -> ClassFigures:
         """Of the frozen verdicts, or of those that another threshold would have given."""
         predicted = self.codes == int(value) if threshold is None else self.scores > threshold
-        known = self._known.get(value, 0), sum(self._known.values())
+        known = self.audit.known.get(value, 0), sum(self.audit.known.values())
         found = estimates.figures(self.sample, predicted, self.answers == int(value), known)
         return ClassFigures(**{name: Estimate.of(each) for name, each in found._asdict().items()})
 
@@ -122,7 +129,7 @@ def up_to_date(workspace: Workspace, question: Question) -> list[Audit]:
     if audit and is_complete:
         finish(workspace, question, audit.number)
     with workspace.database.read() as session:
-        return sample.of_question(session, question)
+        return audits_of(session, question)
 
 
 def finish_answered(workspace: Workspace, project: Project) -> None:
@@ -133,18 +140,25 @@ def finish_answered(workspace: Workspace, project: Project) -> None:
         up_to_date(workspace, question)
 
 
+def evidence_of(workspace: Workspace, question: Question, number: int) -> Evidence:
+    """Of the audit of this number, which must be finished or have all its answers."""
+    up_to_date(workspace, question)
+    with workspace.database.read() as session:
+        return Evidence.of_finished(session, finished_audit(session, question, number))
+
+
 def finish(workspace: Workspace, question: Question, number: int) -> None:
     """Where answers are missing, the intervals widen to allow for any."""
     with workspace.database.read() as session:
-        audit = sample.numbered(session, question, number)
+        audit = numbered_audit(session, question, number)
         if audit.finished_at:
             return
         draws, values = sample.answered(session, question, audit)
         evidence = Evidence(audit, draws, values)
-    found = _findings(question, audit, evidence)
+    found = _findings(question, evidence)
     with workspace.database.write() as session:
         labels.lock(session, question)
-        stored = sample.numbered(session, question, number)
+        stored = numbered_audit(session, question, number)
         if stored.finished_at is None and stored.revision == audit.revision:
             stored.findings, stored.finished_at = found.model_dump(mode="json"), now()
             for draw, value in zip(sample.draws(session, stored), values, strict=True):
@@ -172,8 +186,9 @@ def is_of_earlier_model(
     return not set(drawn).issuperset(model.originals(session.scalars(later).all()))
 
 
-def _findings(question: Question, audit: Audit, evidence: Evidence) -> Findings:
-    drawn, has_two = evidence.sample, audit.threshold is not None
+def _findings(question: Question, evidence: Evidence) -> Findings:
+    audit, drawn = evidence.audit, evidence.sample
+    has_two = audit.threshold is not None
     is_right = evidence.answers == evidence.codes[drawn.rows]
     calibration = None
     if audit.has_model and drawn.answered.all():

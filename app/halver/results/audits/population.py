@@ -9,9 +9,8 @@ from halver.errors import ConflictError
 from halver.learning.arrays import Flags, Rows
 from halver.learning.estimates.audit.groups import NO_CLASS, Seen
 from halver.results import unlabelled
-from halver.results.audits import findings, sample
+from halver.results.audits import findings
 from halver.results.audits.findings import Evidence, Findings
-from halver.store.audits import Audit
 from halver.store.classes import Classes
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -35,17 +34,15 @@ class Population(NamedTuple):
 
 def of_audit(workspace: Workspace, question: Question, number: int) -> Population:
     """Rows labelled before the audit count with today's label. Later labels are no sample."""
-    findings.up_to_date(workspace, question)
+    evidence = findings.evidence_of(workspace, question, number)
     model = workspace.selection.model(question)
     with workspace.database.read() as session:
-        audit = sample.finished(session, question, number)
-        evidence = Evidence.of_finished(session, audit)
         today = unlabelled.codes(session, question, model)
-    _check_classes(question.classes, audit, evidence)
+    _check_classes(question.classes, evidence)
     snapshot = evidence.snapshot
     size, drawn = len(snapshot.codes), snapshot.unlabelled[evidence.sample.rows]
     then = np.append(today, np.full(size, unlabelled.OUTSIDE))[:size]
-    if not _is_blind_to(evidence, then[snapshot.unlabelled] == unlabelled.OUTSIDE):
+    if not _are_gone_by_chance(evidence, then[snapshot.unlabelled] == unlabelled.OUTSIDE):
         raise ConflictError(
             f"The rows that were removed or left out since audit {number} seem chosen by their "
             "labels, so its sample no longer stands for the rest. Shares and grades need a new "
@@ -69,8 +66,9 @@ def of_audit(workspace: Workspace, question: Question, number: int) -> Populatio
     return Population(np.arange(size), verdicts, seen, left_out).among(is_kept)
 
 
-def _check_classes(classes: Classes, audit: Audit, evidence: Evidence) -> None:
+def _check_classes(classes: Classes, evidence: Evidence) -> None:
     """Only after a merge do the answers still say which of today's classes a document is in."""
+    audit = evidence.audit
     offered = Findings.of(audit).values
     if added := [name for value, name in classes if value not in offered]:
         raise ConflictError(
@@ -86,7 +84,7 @@ def _check_classes(classes: Classes, audit: Audit, evidence: Evidence) -> None:
         )
 
 
-def _is_blind_to(evidence: Evidence, is_gone: Flags) -> bool:
+def _are_gone_by_chance(evidence: Evidence, is_gone: Flags) -> bool:
     """Whether about as many of the gone rows were drawn as chance would have it.
 
     Removing the rows labelled as spam takes all spam from the sample, and little from the corpus.

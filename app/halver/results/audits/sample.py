@@ -1,4 +1,4 @@
-"""Finding a question's audits, and how far the open one has come."""
+"""An audit's sample: how it was answered, and which of its documents to ask next."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -7,7 +7,6 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session, aliased
 
 from halver.annotation import labels, reservations
-from halver.errors import ConflictError, NotFoundError
 from halver.selection.question_model import QuestionModel
 from halver.store import direct, documents
 from halver.store.answers import LabelRow
@@ -51,33 +50,6 @@ class Answered(NamedTuple):
         return sum(was not in (None, value) for was, value in zip(then, now, strict=True))
 
 
-def of_question(session: Session, question: Question) -> list[Audit]:
-    """Newest first."""
-    query = select(Audit).filter_by(question_id=question.id).order_by(Audit.number.desc())
-    return list(session.scalars(query))
-
-
-def numbered(session: Session, question: Question, number: int) -> Audit:
-    audit = session.scalar(select(Audit).filter_by(question_id=question.id, number=number))
-    if audit is None:
-        raise NotFoundError("This question has no such audit.")
-    return audit
-
-
-def finished(session: Session, question: Question, number: int) -> Audit:
-    """Until then the frozen verdicts stay hidden, so that they sway no answer."""
-    audit = numbered(session, question, number)
-    if audit.finished_at is None:
-        raise ConflictError("This audit is not finished yet.")
-    return audit
-
-
-def latest_with_threshold(session: Session, question: Question) -> Audit | None:
-    """The latest finished audit of two classes. Only its scores can be cut somewhere else."""
-    audits = [audit for audit in of_question(session, question) if audit.has_model]
-    return next((a for a in audits if a.finished_at and a.threshold is not None), None)
-
-
 def progress(session: Session, question: Question) -> tuple[int, int] | None:
     """The open audit's answered rows, and all its rows. Quick enough for each pick."""
     if (audit := open_audit(session, question)) is None:
@@ -93,9 +65,8 @@ def draws(session: Session, audit: Audit) -> list[AuditDraw]:
 
 def answered(session: Session, question: Question, audit: Audit) -> Answered:
     drawn = draws(session, audit)
-    settled = labels.shared_with_copies(
-        session, question, documents.copies(session, question.project)
-    )
+    copies = documents.copies(session, question.project)
+    settled = labels.shared_with_copies(session, question, copies)
     remains = documents.remaining(session, question.project)  # removing a row corrects nothing
     values = [settled.get(d.position) if remains[d.position] else d.value for d in drawn]
     return Answered(drawn, values)

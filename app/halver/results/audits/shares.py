@@ -12,8 +12,7 @@ from halver.learning.arrays import Rows
 from halver.learning.estimates.audit import groups
 from halver.results.audits import population
 from halver.results.audits.findings import Estimate
-from halver.results.export import exporting
-from halver.results.export.exporting import Export
+from halver.results.export.files import Export, table_file
 from halver.store import documents, filters
 from halver.store.classes import YES
 from halver.store.columns.column import ColumnValues, cell_in, plain
@@ -88,7 +87,7 @@ def export(question: Question, shares: Shares, file_format: str) -> Export:
     ]
     table = ExportTable(["group", "rows", "class", "share", "low", "high"], rows, ["group"])
     name = f"{question.project.name}-{question.key}-by-{shares.per or shares.column}"
-    return exporting.written(name, file_format, table)
+    return table_file(name, file_format, table)
 
 
 def main_class(question: Question, shares: Shares | None) -> str:

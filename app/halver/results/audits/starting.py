@@ -15,12 +15,12 @@ from halver.learning.estimates.audit.design import SMALLEST_AUDIT
 from halver.learning.goals import FIND_ALL
 from halver.learning.text_model import TextModel
 from halver.results import targets, unlabelled
-from halver.results.audits import column_labels, sample
+from halver.results.audits import column_labels
 from halver.results.audits.snapshot import Snapshot
 from halver.results.detached_model import detached
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import Origin
-from halver.store.audits import Audit, AuditDraw, open_audit
+from halver.store.audits import Audit, AuditDraw, numbered_audit, open_audit
 from halver.store.people import User
 from halver.store.projects import Question
 from halver.workspace import Workspace
@@ -48,10 +48,8 @@ class _Frozen(NamedTuple):
 def options(workspace: Workspace, question: Question, column: str | None = None) -> list[Option]:
     """What audits of several sizes would give."""
     frozen = _freeze(workspace, question, column)
-    scores, labelled = (
-        frozen.snapshot.scores[frozen.snapshot.unlabelled],
-        sum(frozen.known.values()),
-    )
+    scores = frozen.snapshot.scores[frozen.snapshot.unlabelled]
+    labelled = sum(frozen.known.values())
     return [
         Option(
             size,
@@ -115,7 +113,7 @@ def cancel(workspace: Workspace, question: Question, number: int) -> None:
     """Only an open audit, whose figures nobody has seen. Its answers stay as labels."""
     with workspace.database.write() as session:
         revision = labels.lock(session, question)
-        audit = sample.numbered(session, question, number)
+        audit = numbered_audit(session, question, number)
         if audit.finished_at:
             raise ConflictError("A finished audit stays on record.")
         batch_labels.put_back(session, question, revision)

@@ -9,8 +9,7 @@ from halver.formats.table import Cell, ExportTable
 from halver.formats.vocabulary import EXPORT_ID
 from halver.formats.writers import WRITERS
 from halver.projects import questions
-from halver.results.export import exporting
-from halver.results.export.exporting import Export
+from halver.results.export.files import Export, check_format, table_file
 from halver.store import documents
 from halver.store.answers import Answer
 from halver.store.documents import Document
@@ -28,7 +27,7 @@ _COLUMNS = [
 
 def export(workspace: Workspace, project: Project, file_format: str) -> Export:
     """Oldest first, with corrections, skips and undos."""
-    exporting.check_format(file_format, FORMATS)
+    check_format(file_format, FORMATS)
     with workspace.database.read() as session:
         ids = select(Answer.id).join(Question).filter_by(project_id=project.id, deleted_at=None)
         answer_ids = session.scalars(ids.order_by(Answer.id)).all()
@@ -64,4 +63,4 @@ def export(workspace: Workspace, project: Project, file_format: str) -> Export:
                 ]
 
     table = ExportTable([*_COLUMNS, *["counts_as"] * has_former], rows())
-    return exporting.written(f"{project.name}-answers", file_format, table)
+    return table_file(f"{project.name}-answers", file_format, table)

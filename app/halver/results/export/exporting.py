@@ -1,10 +1,11 @@
 """A project as a table: the uploaded rows, with labels and verdicts beside them."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -19,24 +20,17 @@ from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.formats.workbook.values import with_formats
 from halver.formats.writers import WRITERS
 from halver.projects import following, questions
+from halver.results.export.files import Export, check_format, table_file, with_added_columns
 from halver.results.predictions import Verdicts
 from halver.store import documents, filters
 from halver.store.answers import OPINIONS, Vote
 from halver.store.classes import YES
 from halver.store.filters import Conditions
-from halver.store.pacing import paced
 from halver.store.people import User
 from halver.store.projects import Project, Question
 from halver.workspace import Workspace
 
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-
-
-@dataclass(frozen=True)
-class Export:
-    file_name: str
-    media_type: str
-    chunks: Iterator[bytes]
 
 
 @dataclass(frozen=True)
@@ -106,13 +100,10 @@ def export(
 
     by_person = [given for key in opinions for given in opinions[key].values()]
     if scope.unique:
-        kept = _rows_kept(positions, copies)
-        positions = [p for p in positions if kept.get(p, p) == p]
-        for given in by_person:  # an answer on a duplicate must not vanish with its row
-            given |= {kept[p]: given[p] for p in given if p in kept and kept[p] not in given}
-        for noted in (cells for name, cells in remarks.items() if name.endswith("_note")):
-            for position in [p for p in noted if kept.get(p, p) != p]:
-                notes.add(noted, kept[position], noted[position])
+        flags = filters.flags_at(positions, project.document_count)
+        positions = np.flatnonzero(filters.without_duplicates(flags, copies)).tolist()
+        written_notes = [cells for name, cells in remarks.items() if name.endswith("_note")]
+        _move_to_kept_rows(positions, copies, by_person, written_notes)
     if scope.positives:
         positions = [p for p in positions if decided[chosen.key].get(p) == YES]
     elif not everything:
@@ -146,7 +137,7 @@ def export(
     table = documents_table(
         workspace, chosen, positions, added, results, last, not scope.unique, uploaded
     )
-    return written(f"{project.name}-{kind}", file_format, table)
+    return table_file(f"{project.name}-{kind}", file_format, table)
 
 
 def remarks_on(
@@ -157,7 +148,7 @@ def remarks_on(
     for question in asked:
         final = reasons.final(session, question, copies)
         found[f"{question.key}_reason"] = {p: reason for p, reason in final.items() if reason}
-        found[f"{question.key}_note"] = notes.standing(session, question)
+        found[f"{question.key}_note"] = notes.current(session, question)
     return {name: cells for name, cells in found.items() if cells}
 
 
@@ -196,7 +187,7 @@ def documents_table(
     names = [EXPORT_ID, *added]
     for name in [*([EXPORT_DUPLICATE_OF] if copies else []), *last]:
         names.append(unused_name(name, names, suffix="_"))  # a question may have it as its key
-    table = beside(columns, names, rows(), list(text_columns))
+    table = with_added_columns(columns, names, rows(), list(text_columns))
     return replace(
         table,
         decision_column=question.key if question.classes.are_two else None,
@@ -204,44 +195,21 @@ def documents_table(
     )
 
 
-def beside(
-    uploaded: Sequence[str],
-    added: Sequence[str],
-    rows: Iterable[Sequence[Cell]],
-    text_columns: Sequence[str],
-) -> ExportTable:
-    """A user's columns, renamed where they must be, with Halver's after them."""
-    taken, names = {*uploaded, *added}, {}
-    for name in uploaded:
-        names[name] = unused_name(name, taken, suffix="_original") if name in added else name
-        taken.add(names[name])
-    return ExportTable([*names.values(), *added], rows, [names.get(c, c) for c in text_columns])
-
-
-def check_format(file_format: str, known: Collection[str]) -> None:
-    if file_format not in known:
-        raise UserError(f"The format must be one of {', '.join(known)}.")
-
-
-def written(stem: str, file_format: str, table: ExportTable) -> Export:
-    check_format(file_format, WRITERS)
-    writer = WRITERS[file_format]
-    chunks = writer.write(replace(table, rows=paced(table.rows)))
-    first = list(islice(chunks, 1))  # now, while a writer's refusal can still reach the user
-    return Export(f"{stem}.{file_format}", writer.media_type, chain(first, chunks))
-
-
-def _rows_kept(positions: Sequence[int], copies: Mapping[int, int]) -> dict[int, int]:
-    """For each row in a set of duplicates, the one among `positions` that stands for the set.
-
-    That is the row that people read or, where a filter leaves it out, the first of the others.
-    """
+def _move_to_kept_rows(
+    positions: Sequence[int],
+    copies: Mapping[int, int],
+    answers: Iterable[dict[int, str]],
+    written_notes: Iterable[dict[int, str]],
+) -> None:
+    """What people said on a duplicate must not vanish with its row."""
     originals = {original: original for original in copies.values()} | dict(copies)
-    kept: dict[int, int] = {}
-    for position in filter(originals.__contains__, positions):
-        if position not in copies or originals[position] not in kept:
-            kept[originals[position]] = position
-    return {row: kept[original] for row, original in originals.items() if original in kept}
+    of_set = {originals[position]: position for position in positions if position in originals}
+    kept = {row: of_set[original] for row, original in originals.items() if original in of_set}
+    for given in answers:
+        given |= {kept[p]: given[p] for p in given if p in kept and kept[p] not in given}
+    for noted in written_notes:
+        for position in [p for p in noted if kept.get(p, p) != p]:
+            notes.add(noted, kept[position], noted[position])
 
 
 def _opinions(session: Session, question: Question) -> dict[str, dict[int, str]]:

@@ -16,15 +16,15 @@ from halver.learning.strategies import STRATEGIES, strategy_for
 from halver.learning.svm.binary import SvmSettings
 from halver.projects import full_text_stage
 from halver.results import question_status
-from halver.results.audits import sample
 from halver.results.question_status import AuditStatus, QuestionStatus
 from halver.results.report import prisma
 from halver.results.report.prisma import Flow
 from halver.results.stopping import pick_history
+from halver.results.stopping.coverage import Coverage
 from halver.results.stopping.pick_history import PickConditions
-from halver.results.stopping.screening import Coverage
 from halver.selection.question_model import QuestionModel
 from halver.store.answers import OPINIONS, LabelRow, LabelState, Origin, Vote
+from halver.store.audits import audits_of
 from halver.store.base import now
 from halver.store.projects import Question
 from halver.store.review import stages
@@ -104,9 +104,7 @@ def of(workspace: Workspace, question: Question) -> Report:
         raise ConflictError("The model is still being prepared.")
     kernel, settings = kernel_for(parts.features, question.goal)
     with workspace.database.read() as session:
-        finished = [
-            a for a in sample.of_question(session, question) if a.finished_at and a.has_model
-        ]
+        finished = [a for a in audits_of(session, question) if a.finished_at and a.has_model]
         full = full_text_stage.of(session, question) if _is_review(question) else None
     full_text_work = None
     if full:

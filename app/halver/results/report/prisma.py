@@ -109,15 +109,15 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
     with_text = distinct - blanks
     records = stages.within_limit(session, screening, copies, with_text)
 
-    first_stage = stages.standings(session, screening, copies)
+    first_stage = stages.record_labels(session, screening, copies)
     skips = select(Vote.position).filter_by(question_id=screening.id, kind=Kind.SKIP)
     seen = first_stage.keys() | {copies.get(row, row) for row in session.scalars(skips)}
     screened = records & seen
-    rejected = {record for record, standing in first_stage.items() if standing.label == NO}
+    rejected = {record for record, each in first_stage.items() if each.label == NO}
     passed = stages.includes(session, screening, copies)
     sought = screened & passed
 
-    second_stage = stages.standings(session, full, copies) if full else {}
+    second_stage = stages.record_labels(session, full, copies) if full else {}
     missing = stages.not_retrieved(session, full, copies) if full else set()
     kept, dropped = (
         {record for record in passed & second_stage.keys() if second_stage[record].label == value}
@@ -125,7 +125,7 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
     )
     assessed = (sought - missing) & second_stage.keys()
 
-    unsettled = {record for record, standing in first_stage.items() if not standing.label}
+    unsettled = {record for record, each in first_stage.items() if not each.label}
     unfinished = stages.within_limit(session, screening, copies, unsettled) | (
         passed - missing - kept - dropped
     )
@@ -168,8 +168,8 @@ def _count(session: Session, screening: Question, full: Question | None, is_met:
     )
 
 
-def _in_bulk(standings: Mapping[int, stages.Standing], records: set[int]) -> int:
-    return sum(standings[record].batch is not None for record in records & standings.keys())
+def _in_bulk(labels: Mapping[int, stages.RecordLabel], records: set[int]) -> int:
+    return sum(labels[record].batch is not None for record in records & labels.keys())
 
 
 def _by_reason(

@@ -111,9 +111,8 @@ def _pool(
     size = model.corpus.size
     in_pool = np.arange(size) < conditions.document_count
     if conditions.row_filter:
-        in_pool &= np.isin(
-            np.arange(size), filters.matching(session, project, conditions.row_filter)
-        )
+        matching = filters.matching(session, project, conditions.row_filter)
+        in_pool &= np.isin(np.arange(size), matching)
     for start, stop in conditions.removed:
         in_pool[start:stop] = False
     in_pool[[original for copy, original in model.corpus.copies.items() if in_pool[copy]]] = True

@@ -13,13 +13,13 @@ from halver.learning.goals import FIND_ALL
 from halver.learning.strategies import STRATEGIES
 from halver.store import direct
 from halver.store.projects import Question
-from halver.store.targets import ReadingStart
+from halver.store.targets import PickPeriod
 
-_ALL = select(ReadingStart.revision, ReadingStart.conditions).filter_by(
+_ALL = select(PickPeriod.revision, PickPeriod.conditions).filter_by(
     question_id=bindparam("question")
 )
-_LATEST = _ALL.order_by(ReadingStart.revision.desc()).limit(1)
-_ADD = insert(ReadingStart)
+_LATEST = _ALL.order_by(PickPeriod.revision.desc()).limit(1)
+_ADD = insert(PickPeriod)
 
 
 class PickConditions(BaseModel):
@@ -80,10 +80,7 @@ def _parsed(text: str) -> PickConditions:
 
 def load(session: Session, question: Question) -> PickHistory:
     rows = sorted(direct.run(session, _ALL, question=question.id))
-    return PickHistory(
-        [revision for revision, _ in rows],
-        [_parsed(text) for _, text in rows],
-    )
+    return PickHistory([revision for revision, _ in rows], [_parsed(text) for _, text in rows])
 
 
 def latest_revision(session: Session, question: Question) -> int | None:

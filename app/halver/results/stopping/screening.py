@@ -1,59 +1,24 @@
-"""How much of a question has been read, and what that says about a review's recall."""
+"""What a review's picks say about its recall."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from halver.learning.arrays import Flags, Rows
-from halver.learning.goals import FIND_ALL
 from halver.learning.stopping import forecast, recall
 from halver.learning.stopping.recall import TRUSTS, RecallTest, Screening, Trust
 from halver.learning.strategies import STRATEGIES
 from halver.results import targets
 from halver.results.stopping import batches
 from halver.results.stopping.batches import Batching
-from halver.selection.label_history import UNDECIDED, Entries
+from halver.results.stopping.coverage import Coverage, coverage_of
+from halver.selection.label_history import UNDECIDED
 from halver.selection.question_model import QuestionModel
-from halver.store import direct
-from halver.store.answers import Kind, LabelRow, LabelState, Origin, Vote
 from halver.store.classes import YES
 from halver.store.projects import Question
 from halver.store.targets import Targets
-
-_SKIPS = select(Vote).filter_by(
-    question_id=LabelRow.question_id, position=LabelRow.position, kind=Kind.SKIP
-)
-_OPEN = select(LabelRow.position, LabelRow.origin, _SKIPS.exists()).where(
-    LabelRow.question_id == bindparam("question"), LabelRow.state == LabelState.OPEN
-)
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """The question's documents, with copies counted once."""
-
-    labelled: int
-    found: int
-    disputed: int
-    """Unsure ones too."""
-    skipped: list[int]
-    is_unread: Flags
-    unread: int
-    """With those that are still being prepared."""
-    in_bulk: int
-    """Of the unread, those that a batch has labelled. They are never picked."""
-
-    @property
-    def left_to_pick(self) -> int:
-        return self.unread - self.in_bulk
-
-    @property
-    def undecided(self) -> int:
-        return self.disputed + len(self.skipped)
 
 
 @dataclass(frozen=True)
@@ -137,14 +102,10 @@ class RecallStatus:
         return recall.recall_test(view, self.targets.recall, self.targets.trust)
 
 
-def coverage(session: Session, question: Question, model: QuestionModel) -> Coverage:
-    return _coverage(session, question, model, model.history.entries)
-
-
 def recall_status(session: Session, question: Question, model: QuestionModel) -> RecallStatus:
     entries = model.history.entries
     entries = entries[~entries["in_batch"]]  # unread, so they may still hide a match
-    covered = _coverage(session, question, model, entries)
+    covered = coverage_of(session, question, model, with_batches=False)
     history, batchings = batches.of(session, question, model)
     decided = entries[model.askable[entries["original"]] & (entries["code"] != UNDECIDED)]
     matches = decided["original"][decided["code"] == int(YES)]
@@ -182,52 +143,14 @@ def recall_status(session: Session, question: Question, model: QuestionModel) ->
     return RecallStatus(covered, wanted, views, batch_of, unread_twins, since_match, takes_picks)
 
 
-def _coverage(
-    session: Session, question: Question, model: QuestionModel, entries: Entries
-) -> Coverage:
-    def among(rows: Collection[int]) -> Flags:
-        flags = np.zeros(model.corpus.size, dtype=bool)
-        flags[np.asarray(rows, dtype=np.intp)] = True
-        return np.asarray(flags & model.askable)
-
-    originals, codes = entries["original"], entries["code"]
-    batched = model.history.entries["original"][model.history.entries["in_batch"]]
-    is_answered = among(originals)
-    is_skipped = among(_passed_over(session, question, model)) & ~is_answered
-    is_unread = model.askable & ~is_answered & ~is_skipped
-    labelled = int(np.count_nonzero(among(originals[codes != UNDECIDED])))
-    preparing = max(0, question.project.document_count - model.corpus.size)
-    return Coverage(
-        labelled=labelled,
-        found=int(np.count_nonzero(among(originals[codes == int(YES)]))),
-        disputed=int(np.count_nonzero(is_answered)) - labelled,
-        skipped=np.flatnonzero(is_skipped).tolist(),
-        is_unread=is_unread,
-        unread=int(np.count_nonzero(is_unread)) + preparing,
-        in_bulk=int(np.count_nonzero(is_unread & among(batched))),
-    )
-
-
-def _passed_over(session: Session, question: Question, model: QuestionModel) -> list[int]:
-    """Skipped documents. Picks that were brought back or undone count too, while one is next."""
-    rows = direct.run(session, _OPEN, question=question.id).all()
-    skipped = [position for position, _, is_skipped in rows if is_skipped]
-    returned = [p for p, origin, is_skipped in rows if origin is Origin.PICKED and not is_skipped]
-    if returned and question.goal == FIND_ALL:
-        pick = model.pick(question, skipped)
-        if pick and pick.position in model.originals(returned):
-            skipped += returned
-    return model.originals(skipped)
-
-
 def _twins_of_matches(twins: dict[int, int], decided: Rows, is_match: Flags) -> list[int]:
-    """Those whose text was known to match before they were read, so they are no news."""
+    """Those whose text was known to match before they were read, so they are no evidence."""
     has_twin = np.isin(decided, list(twins))
     matched: set[int] = set()
-    news: set[int] = set()
+    first_finds: set[int] = set()
     for position, matches in zip(decided[has_twin].tolist(), is_match[has_twin], strict=True):
         if twins[position] not in matched:
-            news.add(position)
+            first_finds.add(position)
             if matches:
                 matched.add(twins[position])
-    return [p for p, first in twins.items() if first in matched and p not in news]
+    return [p for p, first in twins.items() if first in matched and p not in first_finds]

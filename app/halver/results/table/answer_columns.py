@@ -23,33 +23,37 @@ class AnswerColumns:
 
     def label(self) -> ColumnValues:
         found = labels.as_exported(self._session, self._question, self._copies)
-        return ColumnValues.of_some(found, self._size)
+        return ColumnValues.from_sparse(found, self._size)
 
     def reason(self) -> ColumnValues:
         found = reasons.final(self._session, self._question, self._copies)
-        return ColumnValues.of_some({p: r for p, r in found.items() if r}, self._size)
+        return ColumnValues.from_sparse({p: r for p, r in found.items() if r}, self._size)
 
     def state(self) -> ColumnValues:
         """Of the answered rows that have no label yet."""
         query = self._labels.where(LabelRow.state.in_([LabelState.WAITING, LabelState.DISPUTED]))
         rows = self._session.execute(query.add_columns(LabelRow.state))
-        return ColumnValues.of_some({position: state.value for position, state in rows}, self._size)
+        return ColumnValues.from_sparse(
+            {position: state.value for position, state in rows}, self._size
+        )
 
     def batch(self) -> ColumnValues:
         query = self._labels.where(LabelRow.batch.is_not(None)).add_columns(LabelRow.batch)
         rows = self._session.connection().execute(query)
-        return ColumnValues.of_some({position: str(batch) for position, batch in rows}, self._size)
+        return ColumnValues.from_sparse(
+            {position: str(batch) for position, batch in rows}, self._size
+        )
 
     def people(self) -> ColumnValues:
         query = self._votes.join(User).add_columns(User.name).where(Vote.kind.in_(OPINIONS))
         names: dict[int, tuple[str, ...]] = defaultdict(tuple)
         for position, name in self._session.execute(query.order_by(User.folded_name)):
             names[position] += (name,)
-        return ColumnValues.of_some(names, self._size)
+        return ColumnValues.from_sparse(names, self._size)
 
     def note(self, only_of: User | None) -> ColumnValues:
-        found = notes.standing(self._session, self._question, only_of)
-        return ColumnValues.of_some(found, self._size)
+        found = notes.current(self._session, self._question, only_of)
+        return ColumnValues.from_sparse(found, self._size)
 
     def own(self, user: User) -> ColumnValues:
         """A class, `unsure` or `skip`. A lead's decision takes the place of the answer."""
@@ -60,7 +64,7 @@ class AnswerColumns:
             position: exported(decided or value) if decided or value else kind.value
             for position, kind, value, decided in rows
         }
-        return ColumnValues.of_some(said, self._size)
+        return ColumnValues.from_sparse(said, self._size)
 
     def own_order(self, user: User) -> ColumnValues:
         """Counts the user's answers from 1, oldest first."""

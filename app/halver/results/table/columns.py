@@ -13,7 +13,7 @@ from halver.learning.arrays import Flags
 from halver.projects import questions
 from halver.results.audits import findings
 from halver.results.predictions import Verdicts
-from halver.results.suspected_errors import unswayed_verdicts
+from halver.results.suspected_errors import held_out_verdicts
 from halver.results.table.answer_columns import AnswerColumns
 from halver.results.table.names import OF_CLASSES, OF_MODEL, OWN, ColumnNames
 from halver.selection.corpus import ProjectCorpus
@@ -58,7 +58,7 @@ class TableColumns(ColumnNames):
             return values_of(session, project, self.uploaded.get(name, IDS))
         ids = self[EXPORT_ID]
         originals = {copy: ids.at(original) for copy, original in self.copies.items()}
-        return ColumnValues.of_some(originals, project.document_count)
+        return ColumnValues.from_sparse(originals, project.document_count)
 
     def of(self, question: Question, ending: str) -> ColumnValues:
         if (key := (question.id, ending)) not in self._made:
@@ -156,7 +156,7 @@ class TableColumns(ColumnNames):
         # The model has learnt each label, so its verdict nearly always repeats it.
         are_both = (people > 0) & (model > 0)
         instead = np.where(are_both & (model != people), model, 0)
-        for position, value in unswayed_verdicts(self.workspace, question).items():
+        for position, value in held_out_verdicts(self.workspace, question).items():
             cell = question.classes.exported(value)
             if are_both[position] and cell in cells and cell != cells[people[position]]:
                 instead[position] = cells.index(cell)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, Field
 
 from halver.documents import lookup, row_filters, search, similarity
 from halver.errors import ForbiddenError, UserError
 from halver.learning.arrays import Flags, Floats, Rows
-from halver.results.audits import findings, sample
-from halver.results.audits.findings import Evidence
+from halver.results.audits import findings
 from halver.results.table.columns import TableColumns
 from halver.store import documents, filters
 from halver.store.projects import Question
@@ -65,7 +65,9 @@ def find(columns: TableColumns, query: DocumentQuery, among: Flags | None = None
     alike = _likeness(columns, query)
     if alike is not None:
         flags &= alike > 0
-    rows = np.flatnonzero(_once(flags, columns.copies) if words or alike is not None else flags)
+    if words or alike is not None:
+        flags = filters.without_duplicates(flags, columns.copies)
+    rows = np.flatnonzero(flags)
 
     is_cut_short = False
     if alike is not None:
@@ -82,7 +84,8 @@ def find(columns: TableColumns, query: DocumentQuery, among: Flags | None = None
 
 def count_duplicates(columns: TableColumns, found: Listing) -> int:
     """The rows that repeat another listed one. The Overview counts each document once."""
-    return len(found.rows) - int(_once(_flags(columns, found.rows), columns.copies).sum())
+    distinct = filters.without_duplicates(_flags(columns, found.rows), columns.copies)
+    return len(found.rows) - int(distinct.sum())
 
 
 def sorting(columns: TableColumns, sort: str) -> tuple[str, bool]:
@@ -98,7 +101,7 @@ def of_question(columns: TableColumns, question: Question, cell: AuditCell) -> F
     rows = row_filters.rows_of(columns.session, question, [])
     if rows is None:
         return None
-    flags = _flags(columns, np.asarray(rows))
+    flags = _flags(columns, rows)
     for ending in ("", "_state", "_mine") if columns.is_lead else ("_mine",):
         answered = columns.of(question, ending)
         flags |= answered.is_filled[answered.codes]
@@ -108,9 +111,7 @@ def of_question(columns: TableColumns, question: Question, cell: AuditCell) -> F
 def _audited(columns: TableColumns, question: Question, number: int, cell: AuditCell) -> Flags:
     if not columns.is_lead:
         raise ForbiddenError("Only a lead can see an audit's documents.")
-    findings.up_to_date(columns.workspace, question)
-    with columns.workspace.database.read() as session:  # it may only just have finished
-        evidence = Evidence.of_finished(session, sample.finished(session, question, number))
+    evidence = findings.evidence_of(columns.workspace, question, number)
     drawn = evidence.sample.rows
     is_kept = np.ones(len(drawn), bool)
     for written, codes in ((cell.answer, evidence.answers), (cell.verdict, evidence.codes[drawn])):
@@ -136,16 +137,6 @@ def _likeness(columns: TableColumns, query: DocumentQuery) -> Floats | None:
     return np.append(scores, np.zeros(missing))[: project.document_count]
 
 
-def _once(flags: Flags, copies: dict[int, int]) -> Flags:
-    """One of each group of copies: the original, or else the first that is flagged."""
-    rows, originals = np.array([*copies, *copies.values()], np.intp).reshape(2, -1)
-    spare = np.flatnonzero(flags[rows] & ~flags[originals])
-    spare = spare[np.argsort(rows[spare])]
-    stand_ins = rows[spare[np.unique(originals[spare], return_index=True)[1]]]
-    flags[rows], flags[stand_ins] = False, True
-    return flags
-
-
 def _lowest(keys: Floats, count: int) -> Rows:
     """Where they are, in order, with ties as they stand. A first page needs no whole sort."""
     places = np.arange(len(keys))
@@ -154,7 +145,5 @@ def _lowest(keys: Floats, count: int) -> Rows:
     return places[np.argsort(keys[places], kind="stable")][:count]
 
 
-def _flags(columns: TableColumns, rows: Rows | list[int]) -> Flags:
-    flags = np.zeros(columns.project.document_count, bool)
-    flags[np.asarray(rows, np.intp)] = True
-    return flags
+def _flags(columns: TableColumns, rows: ArrayLike) -> Flags:
+    return filters.flags_at(rows, columns.project.document_count)

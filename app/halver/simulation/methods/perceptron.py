@@ -29,7 +29,7 @@ def passes(gram: Floats, signs: Floats) -> Iterator[Floats]:
 class Perceptron(SvmLearner):
     """It sees the same labels and kernel as the SVM under Random, and differs only in the fit."""
 
-    is_the_servers = False
+    uses_prior_and_cut = False
 
     def __init__(self, run: Run) -> None:
         super().__init__(run, Random())

@@ -24,14 +24,14 @@ _DOCUMENTS_AT_ONCE = 5000
 
 
 class SvmLearner:
-    is_the_servers = True
-    """Whether the prior and the placed cut count, which only the SVM's own weights allow."""
+    uses_prior_and_cut = True
+    """As the server does. They suit only the SVM's own weights."""
 
     def __init__(self, run: Run, strategy: Strategy, fit: Fit = fit) -> None:
         self.run, self._strategy = run, strategy
         self._parameter = run.plan.kernel_parameters[0]
         pool = run.pool(self._parameter)
-        self._prior = run.experiment.prior if self.is_the_servers else None
+        self._prior = run.experiment.prior if self.uses_prior_and_cut else None
         prior = self._prior and Prior(self._prior.scores[run.rows])
         self.learner = Learner(pool, starting_settings(run.plan, pool.kernel), prior, fit)
         self._labels: list[Label] = []
@@ -55,7 +55,7 @@ class SvmLearner:
             support = np.flatnonzero(weights := self.weights(model.svm))
             sums = kernel.combine(run.rows[support], weights[support])
             sums += self._prior.scores if self._prior else 0
-            sums -= model.svm.cut if self.is_the_servers else 0
+            sums -= model.svm.cut if self.uses_prior_and_cut else 0
             return sums + model.svm.bias * float(weights.sum())
         scores, classes = np.full((len(truth), truth.max() + 1), -np.inf), model.training.classes
         for part in np.array_split(np.arange(len(truth)), 1 + len(truth) // _DOCUMENTS_AT_ONCE):
@@ -81,7 +81,7 @@ class SvmLearner:
 class TransductiveLearner(SvmLearner):
     """Asks as the ordinary SVM does, and predicts with a transductive SVM of the same labels."""
 
-    is_the_servers = False
+    uses_prior_and_cut = False
 
     def __init__(self, run: Run, strategy: Strategy, knows_share: bool) -> None:
         super().__init__(run, strategy)

@@ -41,7 +41,7 @@ class ColumnValues:
         """An example from each file whose dates leave their order open, by the file's position."""
 
     @classmethod
-    def of_some(cls, cells: Mapping[int, str | tuple[str, ...]], size: int) -> Self:
+    def from_sparse(cls, cells: Mapping[int, str | tuple[str, ...]], size: int) -> Self:
         """From the rows that have a cell, by position. A tuple stands for a list."""
         distinct: dict[str | tuple[str, ...], int] = {"": 0}
         rows = np.fromiter(cells, np.intp, len(cells))

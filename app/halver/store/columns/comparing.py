@@ -13,7 +13,7 @@ from halver import dates
 from halver.errors import UserError
 from halver.store.columns.column import NUMBER, ColumnValues, DoubtfulDates, NumberValues, plain
 
-Passes = NDArray[np.bool_]
+Flags = NDArray[np.bool_]
 
 _BOUNDS: dict[str, Callable[[Any, Any], Any]] = {">=": operator.ge, "<=": operator.le}
 _MIDNIGHT = "00:00:00.000000000"
@@ -30,7 +30,7 @@ def is_bound(value: str) -> bool:
     return bool(NUMBER.fullmatch(plain(value))) or _period(plain(value)) is not None
 
 
-def passing(column: ColumnValues, test: str, values: Sequence[str]) -> Passes:
+def passing(column: ColumnValues, test: str, values: Sequence[str]) -> Flags:
     """A flag for each row. Values that it "is" are alternatives. A list passes if an item does."""
     items, starts = column.items
     each = [_items_passing(items, test, plain(value)) for value in values]
@@ -40,7 +40,7 @@ def passing(column: ColumnValues, test: str, values: Sequence[str]) -> Passes:
     return np.asarray(~passes if test == "!=" else passes)[column.codes]
 
 
-def _items_passing(items: ColumnValues, test: str, value: str) -> Passes:
+def _items_passing(items: ColumnValues, test: str, value: str) -> Flags:
     if test in _BOUNDS:
         return _by_number(items, _BOUNDS[test], value) | _by_date(items, _BOUNDS[test], value)
     if test == "~":
@@ -55,22 +55,22 @@ def _items_passing(items: ColumnValues, test: str, value: str) -> Passes:
     return passes
 
 
-def _by_number(items: ColumnValues, compare: Callable[[Any, Any], Any], bound: str) -> Passes:
+def _by_number(items: ColumnValues, compare: Callable[[Any, Any], Any], bound: str) -> Flags:
     if not NUMBER.fullmatch(bound):
         return np.zeros(len(items.cells), bool)
-    passes: Passes = compare(items.numbers, float(bound))
+    passes: Flags = compare(items.numbers, float(bound))
     for tie in np.flatnonzero(items.numbers == float(bound)).tolist():  # long ids round alike
         passes[tie] = compare(Decimal(plain(items.cells[tie])), Decimal(bound))
     return passes
 
 
-def _by_date(items: ColumnValues, compare: Callable[[Any, Any], Any], bound: str) -> Passes:
+def _by_date(items: ColumnValues, compare: Callable[[Any, Any], Any], bound: str) -> Flags:
     """As far as the bound goes: 2020-06-01 is at most 2020."""
     if (found := _period(bound)) is None or isinstance(items, NumberValues):
         return np.zeros(len(items.cells), bool)
     period, time = found
     periods = items.days.astype(period.dtype)
-    passes: Passes = compare(periods, period)
+    passes: Flags = compare(periods, period)
     for tie in np.flatnonzero(periods == period).tolist() if time else ():
         own = dates.clock(items.texts[tie])
         passes[tie] = compare((own + _MIDNIGHT[len(own) :])[: len(time)], time)

@@ -31,7 +31,7 @@ _MAYBE_INCLUDED = _ANSWERED.where((LabelRow.value == YES) | LabelRow.position.in
 _FOLLOWED = select(Question).filter_by(project_id=bindparam("project"), key=bindparam("key"))
 
 
-class Standing(NamedTuple):
+class RecordLabel(NamedTuple):
     position: int
     """Of the row that was answered."""
     state: LabelState
@@ -43,16 +43,16 @@ class Standing(NamedTuple):
         return self.value if self.state is LabelState.SETTLED else None
 
 
-def standings(
+def record_labels(
     session: Session, question: Question, copies: Mapping[int, int], query: Executable = _ANSWERED
-) -> dict[int, Standing]:
+) -> dict[int, RecordLabel]:
     """Of every answered record: the original's own, or else that of the copy answered first."""
-    found: dict[int, Standing] = {}
+    found: dict[int, RecordLabel] = {}
     for row in direct.run(session, query, question=question.id, project=question.project_id):
         if row.position in copies:
-            found.setdefault(copies[row.position], Standing(*row))
+            found.setdefault(copies[row.position], RecordLabel(*row))
         else:
-            found[row.position] = Standing(*row)
+            found[row.position] = RecordLabel(*row)
     return found
 
 
@@ -68,8 +68,8 @@ def followers(session: Session, question: Question) -> list[Question]:
 
 def includes(session: Session, question: Question, copies: Mapping[int, int]) -> set[int]:
     """The question's records that people have settled as `1`."""
-    answered = standings(session, question, copies, _MAYBE_INCLUDED)
-    found = {record for record, standing in answered.items() if standing.label == YES}
+    answered = record_labels(session, question, copies, _MAYBE_INCLUDED)
+    found = {record for record, each in answered.items() if each.label == YES}
     project = question.project
     found.difference_update(
         documents.blanks(session, project), documents.removed(session, project).tolist()
@@ -98,8 +98,8 @@ def not_retrieved(session: Session, question: Question, copies: Mapping[int, int
     """Those marked so, unless people have assessed them all the same."""
     retrievals = full_texts.by_record(session, question.project, copies)
     marked = {record for record, each in retrievals.items() if not each.has_file}
-    answered = standings(session, question, copies) if marked else {}
-    return marked - {record for record, standing in answered.items() if standing.label}
+    answered = record_labels(session, question, copies) if marked else {}
+    return marked - {record for record, each in answered.items() if each.label}
 
 
 def asked(session: Session, question: Question, copies: Mapping[int, int]) -> set[int]:

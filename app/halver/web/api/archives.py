@@ -8,14 +8,14 @@ from halver.archives import archive
 from halver.cleanup import deleting, deleting_questions
 from halver.projects import projects
 from halver.results.audits import findings
-from halver.web import uploaded
+from halver.web import multipart, uploaded
 from halver.web.api.dependencies import Caller, LeadProject, LeadQuestion
 from halver.web.rendering import download
 from halver.web.site import ThisSite
 
 router = APIRouter(tags=["Archives"])
 
-_FORM = uploaded.described({"type": "string", "format": "binary"}, "name", "same_people")
+_FORM = multipart.described({"type": "string", "format": "binary"}, "name", "same_people")
 
 
 class Opened(BaseModel):

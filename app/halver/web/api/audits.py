@@ -11,7 +11,7 @@ from halver.results.audits import audited_rows, findings, grades, sample, shares
 from halver.results.audits.findings import ClassFigures, Estimate
 from halver.results.audits.grades import Grade
 from halver.results.audits.shares import GroupShares, Period
-from halver.store.audits import Audit
+from halver.store.audits import Audit, numbered_audit
 from halver.store.projects import Question
 from halver.web.api.dependencies import Caller, LeadQuestion
 from halver.web.rendering import download
@@ -86,7 +86,7 @@ def finish_audit(site: ThisSite, asked: LeadQuestion, number: _Number) -> AuditR
     """Ends it without the missing answers. The intervals then allow for any."""
     findings.finish(site.workspace, asked, number)
     with site.database.read() as session:
-        audit = sample.numbered(session, asked, number)
+        audit = numbered_audit(session, asked, number)
     return _report(site, asked, audit)
 
 

@@ -78,7 +78,7 @@ def list_questions(site: ThisSite, found: MemberProject, is_lead: IsLead) -> lis
 
 @router.post("", status_code=201)
 def create_question(site: ThisSite, found: LeadProject, new: KeyedSettings) -> KeyedSettings:
-    questions.read_hints_ahead(site.database, found, new.hint_column)
+    questions.preload_hints(site.database, found, new.hint_column)
     with site.database.write() as session:
         return KeyedSettings.of(
             questions.create(session, session.get_one(Project, found.id), new.key, new)
@@ -93,7 +93,7 @@ def change_question(
         changes.hint_column = changes.hint_column or ""
     if "follows" in changes.model_fields_set:
         changes.follows = changes.follows or ""
-    questions.read_hints_ahead(site.database, asked.project, changes.hint_column)
+    questions.preload_hints(site.database, asked.project, changes.hint_column)
     with changing_classes(site.workspace, asked) as (session, question):
         questions.configure(session, question, changes)
     return KeyedSettings.of(question)

@@ -12,7 +12,7 @@ from halver.documents.review.reports import Outcome
 from halver.projects import full_text_stage, questions
 from halver.results.report import prisma
 from halver.results.report.prisma import Flow
-from halver.web import review_files, uploaded
+from halver.web import multipart, review_files, uploaded
 from halver.web.api.dependencies import LeadQuestion, MemberQuestion
 from halver.web.api.questions import KeyedSettings
 from halver.web.site import ThisSite
@@ -81,7 +81,7 @@ def list_full_texts(site: ThisSite, asked: MemberQuestion) -> list[SoughtReport]
 @router.post(
     "/full-texts",
     max_body_size=uploaded.LARGEST_BODY,
-    openapi_extra=uploaded.described({"type": "array", "items": _FILE}),
+    openapi_extra=multipart.described({"type": "array", "items": _FILE}),
 )
 async def attach_many(request: Request, site: ThisSite, asked: MemberQuestion) -> list[PlacedFile]:
     """Matches each PDF by the DOI or title in its name or on its first page."""
@@ -95,7 +95,7 @@ async def attach_many(request: Request, site: ThisSite, asked: MemberQuestion) -
     "/full-texts/{id:path}",
     status_code=204,
     max_body_size=review_files.LARGEST_PDF_BODY,
-    openapi_extra=uploaded.described(_FILE),
+    openapi_extra=multipart.described(_FILE),
 )
 async def attach(request: Request, site: ThisSite, asked: MemberQuestion, at: _Position) -> None:
     """Replaces the PDF that the record has."""

@@ -18,13 +18,13 @@ from halver.importing.previews import Previews
 from halver.projects.questions import QuestionSettings
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
-from halver.web import uploaded
+from halver.web import multipart, uploaded
 from halver.web.api.dependencies import Caller, LeadProject
 from halver.web.site import Site, ThisSite
 
 router = APIRouter(tags=["Importing"])
 
-_FORM = uploaded.described(
+_FORM = multipart.described(
     {"type": "array", "items": {"type": "string", "format": "binary"}},
     *(option.name for option in fields(ReadOptions)),
 )

@@ -29,12 +29,12 @@ def show(
     with site.database.read() as session:
         differing = disputes.with_different_reasons(session, question)
         if decided:
-            found = disputes.decided_ones(session, question, start, PAGE_SIZE + 1)
+            found = disputes.decided(session, question, start, PAGE_SIZE + 1)
         elif reasons:
             later = [position for position in differing if after is None or position > after]
             found = disputes.at(session, question, later[: PAGE_SIZE + 1])
         else:
-            found = disputes.open_ones(session, question, after, PAGE_SIZE + 1)
+            found = disputes.undecided(session, question, after, PAGE_SIZE + 1)
         tally = progress.tally(session, question)
     return render(
         request,

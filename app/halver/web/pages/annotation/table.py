@@ -72,7 +72,7 @@ def _contents(view: TableView) -> dict[str, Any]:
     verdicts = columns.verdicts(question) if columns.is_lead else None
     found, beside = view.found(), view.beside()
     start = min(address.start, max(0, len(found.rows) - 1) // ROWS * ROWS)
-    past = batch_labels.standing(columns.session, question, _LISTED_BATCHES) if verdicts else []
+    past = batch_labels.latest(columns.session, question, _LISTED_BATCHES) if verdicts else []
     return {
         "found": found,
         "duplicates": listing.count_duplicates(columns, found),

@@ -68,7 +68,7 @@ def save(
     goal: Annotated[str | None, Form()] = None,
     strategy: Annotated[str | None, Form()] = None,
 ) -> Response:
-    questions.read_hints_ahead(site.database, asked.project, hint_column)
+    questions.preload_hints(site.database, asked.project, hint_column)
     with site.database.write() as session:
         question = questions.locked(session, asked)
         refuse_if_changed(seen, _shown(question))

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from halver.annotation import progress
 from halver.learning.estimates.audit.planning import ASSUMED_QUALITY
 from halver.results import question_status
-from halver.results.audits import audited_rows, findings, sample, starting
+from halver.results.audits import audited_rows, findings, starting
+from halver.store.audits import finished_audit
 from halver.web.pages.dependencies import LeadQuestion, Me, RowId
 from halver.web.rendering import download, redirect, render
 from halver.web.site import ThisSite
@@ -35,7 +36,7 @@ def plan(request: Request, site: ThisSite, question: LeadQuestion, column: str =
 def show(request: Request, site: ThisSite, question: LeadQuestion, number: RowId) -> Response:
     audits = findings.up_to_date(site.workspace, question)
     with site.database.read() as session:
-        audit = sample.finished(session, question, number)
+        audit = finished_audit(session, question, number)
     return render(
         request,
         "results/audit.html",

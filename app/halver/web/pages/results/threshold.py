@@ -8,9 +8,9 @@ from halver.annotation import labels
 from halver.errors import ConflictError
 from halver.learning.goals import FIND_ALL
 from halver.results import chart_data, targets
-from halver.results.audits import sample
 from halver.results.audits.findings import Evidence
 from halver.results.targets import FARTHEST_THRESHOLD, TargetSettings
+from halver.store.audits import latest_with_threshold
 from halver.store.classes import YES
 from halver.web.charts.scores import histogram, trade_off
 from halver.web.pages.dependencies import LeadQuestion
@@ -34,7 +34,7 @@ def show(
         raise ConflictError("A threshold needs a model that sorts documents into two classes.")
     threshold = scores.threshold if threshold is None else threshold
     with site.database.read() as session:
-        audit = sample.latest_with_threshold(session, question)
+        audit = latest_with_threshold(session, question)
         evidence = audit and Evidence.of_finished(session, audit)
     chart = None
     if not is_htmx(request):
