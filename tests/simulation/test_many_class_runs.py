@@ -44,7 +44,9 @@ def test_pairwise_votes_as_scikit_learns_svms_do():
     values = model.class_scores(likeness)
     np.testing.assert_allclose(values, votes - (len(classes) - 1) / 2, atol=1 / 3)
     finals = [duels[*sorted(line.argsort()[-2:])][row] for row, line in enumerate(values)]
-    np.testing.assert_allclose(model.leads(likeness), np.abs(finals), atol=1e-4)
+    np.testing.assert_allclose(
+        model.leads(likeness, np.arange(likeness.shape[1])), np.abs(finals), atol=1e-4
+    )
 
 
 def test_crammer_singer_puts_each_example_a_margin_ahead_of_every_other_class():

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import inv, solve
 
 from halver.learning.arrays import Floats, Rows
+from halver.learning.sampling import round_robin
 from halver.learning.svm.block_kernel import BlockKernel
 from halver.learning.svm.linear_model import LinearModel
 from halver.learning.svm.prior import Prior
@@ -73,9 +74,8 @@ class Hints:
         fits = _TRUSTS * (solved * residuals).sum() - _TRUSTS**2 * (solved * hinted).sum() / 2
         belief = np.log(_BELIEF) + fits / _SCALE
         mean = np.average(_TRUSTS, weights=np.exp(belief - belief.max()))
-        return _STEP * round(
-            float(mean) / _STEP
-        )  # so that most answers leave the priors as they are
+        # Rounded, so that most answers leave the priors as they are.
+        return _STEP * round(float(mean) / _STEP)
 
     def added_to(self, priors: Mapping[int, Prior], trust: float) -> dict[int, Prior]:
         key = trust, *((label, prior.key) for label, prior in priors.items())
@@ -103,7 +103,4 @@ def _balanced_sample(values: Floats) -> Rows:
     order = np.random.default_rng(0).permutation(len(values))
     is_high = values[:, 0] > (values.min() + values.max()) / 2
     groups = (is_high if values.shape[1] == 1 else values.argmax(axis=1))[order]
-    turns = np.empty(len(order))
-    for group in np.unique(groups):
-        turns[groups == group] = np.arange(np.count_nonzero(groups == group))
-    return np.sort(order[np.argsort(turns, kind="stable")[:_FITTED]])
+    return np.sort(order[round_robin(groups, _FITTED)])

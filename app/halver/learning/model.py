@@ -32,7 +32,8 @@ class Model:
     """The documents that the SVMs were fitted to, sorted."""
     svms: Mapping[int, Svm] = field(default_factory=dict)
     """Each class's against the rest, by sorted class. Empty until two classes have an example."""
-    _leads: dict[bytes, Floats] = field(default_factory=dict)
+    costs: dict[bytes, Floats] = field(default_factory=dict)
+    """Where a strategy keeps what it worked out from these SVMs, if they serve several picks."""
 
     @property
     def svm(self) -> Svm:
@@ -60,19 +61,16 @@ class Model:
         pulls = np.array([svm.pulls for svm in self.svms.values()])
         return np.asarray((pulls @ gram).T + [svm.intercept for svm in self.svms.values()])
 
-    def leads(self, gram: Floats, rows: Rows | None = None) -> Floats:
-        """For the same documents, how far the best class is ahead. Given `rows`, priors count."""
+    def leads(self, gram: Floats, rows: Rows) -> Floats:
+        """For the same documents, which are `rows`, how far the best class is ahead with priors."""
         if len(self.training.classes) < 2:
-            return np.zeros(gram.shape[1])
-        if rows is None:
-            return _lead(self.class_scores(gram))
-        if (found := self._leads.get(key := rows.tobytes())) is None:  # one model, several picks
-            scores = self.class_scores(gram)
-            for column, svm in zip(scores.T, self.svms.values(), strict=False):
-                column += svm.prior_of(rows)
-            self._leads.clear()
-            found = self._leads[key] = _lead(scores)
-        return found
+            return np.zeros(len(rows))
+        scores = self.class_scores(gram)
+        for column, svm in zip(scores.T, self.svms.values(), strict=False):
+            column += svm.prior_of(rows)
+        best = np.arange(len(scores)), scores.argmax(axis=1)
+        highest, scores[best] = scores[best], -np.inf
+        return np.asarray(highest - scores.max(axis=1))
 
 
 def fit(
@@ -118,12 +116,6 @@ def fit(
         svms = [replace(svm, placement=placement) for svm in svms]
     svms = [svms[0].mirrored(), *svms] if len(classes) == 2 else svms
     return Model(pool, training, rows, dict(zip(classes, svms, strict=True)))
-
-
-def _lead(scores: Floats) -> Floats:
-    best = np.arange(len(scores)), scores.argmax(axis=1)
-    highest, scores[best] = scores[best], -np.inf
-    return np.asarray(highest - scores.max(axis=1))
 
 
 def _with_hints(

@@ -9,6 +9,7 @@ import numpy as np
 from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.hints import Hints
 from halver.learning.lazy import lazy
+from halver.learning.sampling import round_robin
 from halver.learning.svm.prior import Prior
 
 
@@ -67,8 +68,4 @@ class TrainingSet:
 
     def latest_of_each_class(self, count: int) -> Rows:
         """The places of `count` labels. Classes take turns, so that a rare one keeps all it has."""
-        latest_first, ages = self.labels[::-1], np.empty(len(self), dtype=np.intp)
-        for label in self.classes:
-            places = np.flatnonzero(latest_first == label)
-            ages[places] = np.arange(len(places))
-        return np.sort(len(self) - 1 - np.argsort(ages, kind="stable")[:count])
+        return np.sort(len(self) - 1 - round_robin(self.labels[::-1], count))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from halver.learning.arrays import Flags, Rows
+from halver.learning.arrays import Flags, Floats, Rows
 from halver.learning.model import Model
 from halver.learning.strategies.base import Strategy, diverse_batch, smallest
 
@@ -30,14 +30,22 @@ class DensityWeighted(Strategy):
     ) -> Rows:
         pool, is_open = model.pool, model.pool.mask(candidates)
         window = _window(pool.order, is_open, len(model.training), count)
-        costs = np.zeros(len(window))
-        if len(model.rows):
-            gram = pool.gram(model.rows, window)
-            costs = _NOVELTY * gram.max(axis=0) + model.leads(gram, window)
+        costs = _certain_or_familiar(model, window)
         window, costs = window[is_open[window]], costs[is_open[window]]
         best = np.sort(smallest(costs, max(count, _CONTENDERS)))
         costs = costs[best] - _DENSITY * pool.density(window[best])
         return diverse_batch(pool.kernel, window[best], costs, pending, count)
+
+
+def _certain_or_familiar(model: Model, window: Rows) -> Floats:
+    """The best class's lead, plus the similarity to the nearest labelled document."""
+    if not len(model.rows):
+        return np.zeros(len(window))
+    if (costs := model.costs.get(key := window.tobytes())) is None:
+        gram = model.pool.gram(model.rows, window)
+        model.costs.clear()
+        costs = model.costs[key] = _NOVELTY * gram.max(axis=0) + model.leads(gram, window)
+    return costs
 
 
 def _window(order: Rows, is_open: Flags, labels: int, count: int) -> Rows:

@@ -28,7 +28,7 @@ class PairwiseModel(Model):
     def class_scores(self, gram: Floats) -> Floats:
         return np.vstack([self._votes(duels) for duels in self._duels(gram)])
 
-    def leads(self, gram: Floats, rows: Rows | None = None) -> Floats:
+    def leads(self, gram: Floats, rows: Rows) -> Floats:
         """How clear the duel between the two classes with the most votes is."""
         count = len(self.training.classes)
         pair_of = np.zeros((count, count), dtype=np.intp)
