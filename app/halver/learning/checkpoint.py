@@ -19,7 +19,7 @@ from halver.learning.training_set import TrainingSet
 SHORTLIST = 2000
 _WIDER_SHARE = 0.05
 """Half of a shortlist is a sample of this best share of the pool, for when the boundary moves."""
-_SHORTEST_STEP, _LONGEST_STEP, _STEP_SHARE = 5, 100, 0.02
+_SHORTEST_STEP, _LONGEST_STEP, _STEP_SHARE = 5, 100, 0.05
 REFITTED = 128
 """How many of a checkpoint's labels are fitted again with the new ones, as a counterweight."""
 
