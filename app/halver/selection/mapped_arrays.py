@@ -5,9 +5,12 @@ import shutil
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from halver.array_files import checking
 from halver.learning.arrays import Arrays
@@ -38,15 +41,16 @@ def save(folder: Path, chunks: Iterable[Arrays]) -> None:
 
 
 def load(folder: Path) -> Arrays:
-    found = {}
-    with checking(folder):
+    with checking(folder), ThreadPoolExecutor() as threads:  # a first pick waits for the checksums
         index = json.loads((folder / _INDEX).read_bytes())
-        for name, (dtype, row_shape, checksum) in index.items():
-            path = folder / name
-            is_large = path.stat().st_size > MAPPED_BYTES
-            array = np.memmap(path, dtype, "r") if is_large else np.fromfile(path, dtype)
-            if zlib.crc32(array.data) != checksum:  # SciPy would follow a bad index out of bounds
-                raise ValueError("the array has changed")
-            array.flags.writeable = False  # or a write would fail only in a large corpus
-            found[name] = np.asarray(array).reshape(-1, *row_shape)
-    return found
+        arrays = threads.map(lambda name: _checked(folder / name, *index[name]), index)
+        return dict(zip(index, arrays, strict=True))
+
+
+def _checked(path: Path, dtype: str, row_shape: list[int], checksum: int) -> NDArray[Any]:
+    is_large = path.stat().st_size > MAPPED_BYTES
+    array = np.memmap(path, dtype, "r") if is_large else np.fromfile(path, dtype)
+    if zlib.crc32(array.data) != checksum:  # SciPy would follow a bad index out of bounds
+        raise ValueError("the array has changed")
+    array.flags.writeable = False  # or a write would fail only in a large corpus
+    return np.asarray(array).reshape(-1, *row_shape)
