@@ -75,3 +75,17 @@ def test_a_question_that_another_follows_stays(api):
         api.delete(f"{QUESTIONS}/{key}").raise_for_status()
     assert api.post(f"{QUESTIONS}/full/undelete").status_code == 409
     assert api.post(f"{QUESTIONS}/label/purge").status_code == 409
+
+
+def test_what_was_undone_is_not_counted_among_the_answers(study, web, api):
+    browser, settings = web.browser(), f"/questions/{study.question.id}/settings"
+    api.post(
+        f"{QUESTIONS}/label/batches", json={"ids": ["2", "3"], "label": "1"}
+    ).raise_for_status()
+    api.post(f"{QUESTIONS}/label/audits", json={"answers": 100}).raise_for_status()
+    api.delete(f"{QUESTIONS}/label/audits/1").raise_for_status()
+    assert "Delete it and 4 answers" in words(browser.get(settings))
+    api.delete(f"{QUESTIONS}/label/batches/1").raise_for_status()
+    assert "Delete it and 2 answers" in words(browser.get(settings))
+    study.undo()
+    assert "with its 1 answer." in words(browser.get(settings))

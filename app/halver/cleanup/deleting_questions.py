@@ -1,7 +1,7 @@
 """Deleting a question, which can be undone, and purging it, which cannot."""
 
 from sqlalchemy import delete, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from halver.errors import ConflictError, NotFoundError
 from halver.projects import hiding, questions
@@ -12,9 +12,14 @@ from halver.store.projects import Project, Question
 
 
 def answer_count(session: Session, question: Question) -> int:
-    """Everything that people or files have said, with corrections but without skips."""
+    """Everything that people or files have said, with corrections, but not skipped or undone."""
+    undo = aliased(Answer)
+    undone = select(undo).filter_by(question_id=question.id, position=Answer.position)
+    # An audit sets a batch's labels aside by an undo of another origin, and may put them back.
+    undone = undone.filter_by(kind=Kind.UNDO, replaces=Answer.id, origin=Answer.origin)
     query = select(func.count()).select_from(Answer).filter_by(question_id=question.id)
-    return session.scalar(query.where(Answer.kind.not_in([Kind.UNDO, Kind.SKIP]))) or 0
+    query = query.where(Answer.kind.not_in([Kind.UNDO, Kind.SKIP]), ~undone.exists())
+    return session.scalar(query) or 0
 
 
 def deleted_of(session: Session, project: Project) -> list[Question]:
