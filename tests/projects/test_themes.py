@@ -46,6 +46,16 @@ def test_a_theme_becomes_a_class_with_only_the_ticked_examples(study, web):
     assert study.labels() == ["Oil"] * 3 + [""] * 57
 
 
+def test_handles_and_links_name_no_theme(study, web):
+    for subject, noise in zip(
+        SUBJECTS, ["@big_oil", "https://t.co/farms", "WWW.fans.org/x"], strict=True
+    ):
+        study.add_texts([f"{noise} {text}" for text in texts_on([subject])])
+    found = web.api().get(f"{API}/themes?count=3").json()["themes"]
+    assert sorted(sorted(theme["words"]) for theme in found) == sorted(map(sorted, SUBJECTS))
+    assert any(theme["examples"][0]["text"].startswith("@big_oil") for theme in found)
+
+
 def test_text_without_spaces_gets_whole_words():
     speed = ["速度很快", "速度很慢", "速度一般", "司机", "骑士"]
     rice = ["米饭太少", "米饭太硬", "米饭凉了", "青菜", "豆腐"]
@@ -57,7 +67,9 @@ def test_text_without_spaces_gets_whole_words():
     assert typical.isdisjoint(["速", "度很", "饭太"])
 
 
-@pytest.mark.parametrize("texts", [["one"], ["same", "same", "Same!"], ["1", "2", "?", "🙂"]])
+@pytest.mark.parametrize(
+    "texts", [["one"], ["@ann", "@bob"], ["same", "same", "Same!"], ["1", "2", "?", "🙂"]]
+)
 def test_a_tiny_corpus_gets_a_page(study, web, texts):
     study.add_texts(texts)
     assert "theme" in words(web.browser().get(f"/questions/{study.question.id}/themes"))

@@ -1,5 +1,6 @@
 """The main themes of a question's documents, for a lead who does not know the classes yet."""
 
+import re
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,6 +18,7 @@ USUAL_COUNT, MOST_THEMES = 12, 100
 _EXAMPLES = 5
 _SMALLEST_MEAN = 5
 _REMEMBERED = 20
+_HANDLE_OR_LINK = re.compile(r"@\w[\w.-]*|(?:https?://|\bwww\.)[!-~]+", re.IGNORECASE)
 
 _found: WeakKeyDictionary[ProjectCorpus, dict[tuple[bytes, int], list[Cluster]]]
 _found = WeakKeyDictionary()
@@ -52,8 +54,9 @@ def find(workspace: Workspace, question: Question, count: int = USUAL_COUNT) -> 
     if (clusters := known.get(key)) is None:
         with workspace.database.read() as session:
             read = documents.at_positions(session, question.project, rows.tolist())
-        texts, language = [each.text for each in read], parts.featurizer.language
-        clusters = find_themes(parts.features.take(rows), texts, language, count)
+        # The texts only name the themes. It is the features that group them.
+        texts = [_HANDLE_OR_LINK.sub(" ", each.text) for each in read]
+        clusters = find_themes(parts.features.take(rows), texts, parts.featurizer.language, count)
         if len(known) >= _REMEMBERED:
             known.clear()
         known[key] = clusters
