@@ -11,7 +11,7 @@ from benchmarks.tables import print_table
 
 TABLES = {
     "audits": (audits.table, 200),
-    "many-classes": (audits.many_class_table, 300),
+    "many-classes": (audits.many_class_table, 1000),
     "groups": (groups.shares_table, 100),
     "grades": (groups.grades_table, 100),
     "reviews": (reviews.table, 12),

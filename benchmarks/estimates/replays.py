@@ -75,7 +75,7 @@ class Replays:
         while len(learner.labels) < _TRAINING_LABELS:
             count = min(_TRAINING_BATCH, _TRAINING_LABELS - len(learner.labels))
             asked = learner.choose(STRATEGIES["simple"].strategy, count)
-            learner.teach(Label(row, bool(truth[row])) for row in asked.tolist())
+            learner.teach(Label(row, bool(truth[row]), queried=True) for row in asked.tolist())
         return learner, truth
 
     def corpus(self, name: str) -> corpora.Corpus:
@@ -102,7 +102,7 @@ def _screen(kernel: Kernel, truth: Flags) -> Flags:
     while sum(learner.labels.values()) < truth.sum():
         count = max(1, round(_BATCH_GROWTH * len(learner.labels)))
         asked = learner.choose(STRATEGIES[goal.default_strategy].strategy, count)
-        learner.teach(Label(row, bool(truth[row])) for row in asked.tolist())
+        learner.teach(Label(row, bool(truth[row]), queried=True) for row in asked.tolist())
     answers = np.zeros(len(truth), dtype=bool)  # whatever is left is a −, in any order
     answers[: len(learner.labels)] = list(learner.labels.values())
     return answers
