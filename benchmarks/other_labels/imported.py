@@ -22,8 +22,8 @@ def compare(samples: Sequence[Sample], runs: int) -> None:
     for sample in samples:
         for run in range(runs):
             for name, truth, rows, picks in _starts(sample, run, runs):
-                start = truth, rows, picks
-                found[name].append([_mcc(sample, run, runs, on, *start) for on in (False, True)])
+                both = (_taught(sample, run, runs, on, truth, rows, picks) for on in (False, True))
+                found[name].append([_mcc(learner, truth) for learner in both])
     lines = ([name, *(100 * np.mean(v, axis=0)).round().astype(int)] for name, v in found.items())
     print_table(["Labels", "The SVM's 0", "Placed"], lines)
 
@@ -39,6 +39,8 @@ def _starts(sample: Sample, run: int, runs: int) -> Iterator[_Start]:
     likeness = sample.kernel.gram(np.array(yes[:1]), np.array(yes))[0]
     alike = np.take(yes, np.argsort(-likeness)[:15]).tolist()
     yield "15 yes that are much alike, 10 no", truth, alike + no[:10], 0
+    earlier = _taught(sample, run, runs, True, truth, [], 100)
+    yield "100 picks, imported into another project", truth, list(earlier.labels), 0
     yield "20 picks", truth, [], 20
     yield "50 picks", truth, [], 50
     if len(sample.labels) > 2 and run < 2:
@@ -48,15 +50,19 @@ def _starts(sample: Sample, run: int, runs: int) -> Iterator[_Start]:
         yield "Many classes: 60 of every fourth, 4 of the others", classes, rows, 0
 
 
-def _mcc(
+def _taught(
     sample: Sample, run: int, runs: int, placed: bool, truth: Rows, rows: list[int], picks: int
-) -> float:
+) -> Learner:
     prior = sample.prior(sample.target(run, runs)) if truth.max() == 1 else None
     learner = Learner(sample.pool, replace(sample.settings, placed=placed), prior)
     learner.teach(Label(row, int(truth[row])) for row in rows)
     for _ in range(picks):
         [row] = learner.choose(strategy_for(DEFAULT_STRATEGY, many_classes=False)).tolist()
         learner.teach([Label(row, int(truth[row]), queried=True)])
+    return learner
+
+
+def _mcc(learner: Learner, truth: Rows) -> float:
     if not (model := learner.model).svms:
         return 0
     verdicts = np.take(list(model.svms), model.best_classes()[0])

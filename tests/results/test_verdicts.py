@@ -99,3 +99,11 @@ def test_picks_that_all_get_one_answer_end_the_move(learner_of):
     assert learner.svm.cut != 0
     learner.teach(Label(row, False, queried=True) for row in OTHERS[1:9])
     assert learner.svm.cut == 0
+
+
+def test_picks_give_the_same_verdicts_when_they_are_imported_elsewhere(learner_of):
+    first = learner_of(SPORT[:1] + OTHERS[:1])
+    for _ in range(100):
+        [row] = first.choose(Simple()).tolist()
+        first.teach([Label(row, row in SPORT, queried=True)])
+    assert learner_of(first.labels).svm.scores == pytest.approx(first.svm.scores)
