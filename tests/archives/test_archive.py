@@ -175,6 +175,11 @@ def test_a_damaged_archive_is_refused_and_leaves_nothing(busy_study):
         assert sizes() == before, old
     with pytest.raises(UserError, match="cut short"):
         unarchive(busy_study.workspace, io.BytesIO(whole.getvalue()[:-100]), None)
+    with zipfile.ZipFile(whole, "a") as file:
+        file.writestr("café.txt", "")
+    with pytest.raises(UserError, match="no archive"):
+        garbled = whole.getvalue().replace("café.txt".encode(), b"caf\xff\xff.txt")
+        unarchive(busy_study.workspace, io.BytesIO(garbled), None)
 
 
 @pytest.mark.backend("sqlite")

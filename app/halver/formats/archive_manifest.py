@@ -1,7 +1,6 @@
 """The manifest by which Halver knows its own archives and backups."""
 
 import zipfile
-import zlib
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -10,9 +9,10 @@ from typing import IO
 from pydantic import BaseModel, ValidationError
 
 from halver.errors import UserError
+from halver.formats.packing import UNPACKING_ERRORS
 
 MANIFEST = "manifest.json"
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError)
+ZIP_FAULTS = (*UNPACKING_ERRORS, KeyError, RuntimeError)  # a missing member, a password
 
 
 class ContainerKind(StrEnum):
