@@ -13,7 +13,7 @@ from halver.formats.options import ReadOptions
 from halver.importing.opened import open_file
 from halver.importing.plan import KnownIds, LabelPlan
 from halver.importing.run import import_files
-from halver.projects import projects, questions
+from halver.projects import blinding, projects, questions
 from halver.results.export import exporting
 from halver.store import documents
 from halver.store.imports import ImportState
@@ -172,6 +172,30 @@ def test_a_changed_cell_that_annotators_see_parts_copies(study):
     summary = add(study, corrected(study, {1: {"year": "2021"}})).messages
     assert study.labels() == ["1", ""]
     assert "Rows that no longer share a copy's label: 1." in summary
+
+
+@sqlite_only
+def test_a_changed_cell_parts_copies_also_while_blind_screening_hides_it(study):
+    study.add_rows([("id", "text", "source"), (1, "The same.", "bus"), (2, "The same.", "bus")])
+    copies.show_columns(study.workspace, study.project.id, ["source"])
+    with study.database.write() as session:
+        blinding.turn_on(session.get_one(Project, study.project.id), ["text"])
+    add(study, corrected(study, {1: {"source": "park"}}))
+    with study.database.read() as session:
+        assert documents.copies(session, study.project) == {}
+
+
+@sqlite_only
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_number_corrected_to_a_code_keeps_all_its_digits(study, kind):
+    book, codes = openpyxl.Workbook(), ["0042", "12345678901234567891"]
+    for row in [("text", "code"), ("The bus was late.", 1), ("The park is new.", 2)]:
+        book.active.append(row)
+    book.save(study.folder / "first.xlsx")
+    study.add_file(study.folder / "first.xlsx")
+    add(study, corrected(study, {n: {"code": code} for n, code in enumerate(codes)}, kind))
+    sheet = openpyxl.load_workbook(io.BytesIO(exported(study, "xlsx"))).active
+    assert [cell.value for cell in sheet["B"][1:]] == codes
 
 
 @sqlite_only

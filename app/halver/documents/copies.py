@@ -62,6 +62,12 @@ def as_stored(session: Session, project: Project, among: Sequence[int] = ()) -> 
     return {row: head for row, head in groups_of(session, project, among).items() if row != head}
 
 
+def compared_columns(project: Project) -> set[str]:
+    """Beside the text, a change in one of these may join or part copies."""
+    hidden = [*(project.blinded_columns or []), *(project.parting_columns or [])]
+    return {*project.shown_columns, *hidden}
+
+
 def work_out(
     session: Session,
     project: Project,

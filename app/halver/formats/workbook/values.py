@@ -19,6 +19,7 @@ _DEFAULT_FORMATS: dict[type, NumberFormat] = {
     timedelta: "[h]:mm:ss",
 }
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[+-]\d+)?", re.ASCII)
+_CODE = re.compile(rf"0\d+|\d{{{KEPT_DIGITS + 1},}}", re.ASCII)
 _DATE = re.compile(r"(19|[2-9]\d)\d\d-.+")  # Excel has no dates before 1900
 _DURATION = re.compile(r"(-?)(\d{1,9}):(\d\d):(\d\d(?:\.\d+)?)", re.ASCII)
 
@@ -32,6 +33,14 @@ class ValueText(str):
 def formats_of(cells: Mapping[str, object]) -> dict[str, NumberFormat]:
     """What must be stored beside a row's texts for `with_formats`."""
     return {name: cell.number_format for name, cell in cells.items() if isinstance(cell, ValueText)}
+
+
+def updated_formats(
+    formats: Mapping[str, NumberFormat], changed: Mapping[str, object]
+) -> dict[str, NumberFormat]:
+    """A changed cell keeps its format, unless it is a code that would lose digits as a number."""
+    codes = {name for name, cell in changed.items() if _CODE.fullmatch(str(cell))}
+    return {name: formats[name] for name in formats if name not in codes} | formats_of(changed)
 
 
 def with_formats(

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from halver.documents import copies, search
 from halver.formats.columns.text import shown_text
 from halver.formats.names import listing
-from halver.formats.workbook.values import formats_of
+from halver.formats.workbook.values import updated_formats
 from halver.importing.first_pass import fingerprint
 from halver.importing.opened import OpenedFile
 from halver.store import documents, search_index
@@ -28,7 +28,7 @@ def store(session: Session, project: Project, files: Sequence[OpenedFile]) -> li
         formats, rows = documents.number_formats(session, project, batch), []
         for position, _, old in documents.uploaded(session, project, batch):
             key, row = {"project_id": project.id, "position": position}, changed[position]
-            cells, kept = old | row.cells, formats.get(position, {}) | formats_of(row.cells)
+            cells, kept = old | row.cells, updated_formats(formats.get(position, {}), row.cells)
             rows.append(key | {"cells": cells, "number_formats": kept or None})
             text = shown_text(cells, row.text_columns, row.keeps_markup)
             if text != shown_text(old, row.text_columns, row.keeps_markup):
@@ -47,7 +47,7 @@ def store(session: Session, project: Project, files: Sequence[OpenedFile]) -> li
         session.execute(update(Document), texts)
         project.corpus_version, project.texts_changed_at = random_name(), now()
         lines.append(f"Texts changed: {len(texts):,}. Their answers are kept.")
-    if texts or set(columns) & set(project.shown_columns):
+    if texts or copies.compared_columns(project).intersection(columns):
         regrouping = copies.regroup(session, project, copies.work_out(session, project))
         regrouping.apply(session, project)
         if regrouping.lost_labels:
