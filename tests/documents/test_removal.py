@@ -49,7 +49,7 @@ def test_removed_rows_count_nowhere_and_come_back_whole(study, other_process):
     tally = read(study, progress.tally, study.question)
     assert +tally.by_state == {LabelState.SETTLED: 2}
     assert read(study, disputes.undecided, study.question, None, 10) == []
-    assert read(study, sources.counts, study.project).per_file == [("rows.csv", 6)]
+    assert [file.rows for file in read(study, sources.by_file, study.project)] == [6]
     assert other_process.next() in {2, 3, 10, 11}
     with pytest.raises(UserError, match="no documents"):
         remove(study, range(12))
@@ -92,8 +92,8 @@ def test_a_merged_reference_is_read_in_place_of_a_removed_one(study, web):
     merges.merge_likely(study.workspace, study.project)
     study.answer(2, True)
     remove(study, range(2, 5))
-    counts = read(study, sources.counts, study.project)
-    assert (counts.per_file, counts.merged, counts.copies) == ([("0.csv", 2)], 0, 0)
+    assert [file.rows for file in read(study, sources.by_file, study.project)] == [2, 0]
+    assert read(study, sources.counts, study.project) == sources.RepeatCounts(copies=0, merged=0)
     assert (study.labels(), study.next()) == (["1", ""], 1)
     study.configure(goal="find-all")
     flow = web.api().get("/projects/news/questions/label/prisma").json()

@@ -13,7 +13,9 @@ from tests.support.tables import add_tables
 
 def counts(study):
     with study.database.read() as session:
-        return sources.counts(session, study.project)
+        return [
+            (f.name, f.rows, f.repeats, f.blanks) for f in sources.by_file(session, study.project)
+        ]
 
 
 def test_files_follow_each_other_and_are_counted_apart(study):
@@ -21,7 +23,7 @@ def test_files_follow_each_other_and_are_counted_apart(study):
     second = [("id", "body", "year"), ("b", "one text", "1987"), ("c", "", "1988")]
     summary = add_tables(study, first, second, first).messages
     assert [row["halver_id"] for row in study.export()] == ["a", "halver-2", "halver-3", "c"]
-    assert counts(study) == sources.SourceCounts([("0.csv", 2), ("1.csv", 2)], 1, 0, 1)
+    assert counts(study) == [("0.csv", 2, 0, 0), ("1.csv", 2, 1, 1)]
     assert "has “2.csv” already" in summary[-1]
 
 

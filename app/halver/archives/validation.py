@@ -24,6 +24,9 @@ from halver.store.answers import Kind, LabelState
 from halver.store.classes import Classes
 from halver.typed_text import is_storable
 
+_KINDS_WITH_CLASS = (Kind.LABEL, Kind.DECISION, Kind.BATCH)
+_STATES_WITH_CLASS = (LabelState.SETTLED, LabelState.WAITING)
+
 
 class ArchiveValidator:
     """Sees the rows in order, with the archive's own ids. Raises `ValueError`."""
@@ -79,50 +82,21 @@ class ArchiveValidator:
         has_rows = 0 < self._size == self._documents == self._in_files
         columns = set(self._columns)
         has_columns = len(columns) == len(self._columns) and set(self._shown) <= columns
-        has_questions = self._asks_any and set(self._follows.values()) <= {
-            None,
-            *self._follows,
-        }
+        has_questions = self._asks_any and set(self._follows.values()) <= {None, *self._follows}
         return has_rows and has_columns and has_questions and self._audits.are_whole()
 
     def _question(self, row: Row) -> None:
-        names, columns = row["class_names"], questions.export_columns(row["key"])
+        columns = questions.export_columns(row["key"])
         require(row["key"].replace("-", "_").replace("_", "a").isalnum(), "its key is not valid")
         require(self._export_columns.isdisjoint(columns), "its key is taken")
         require(row["goal"] in GOALS, "its goal is unknown")
         require(row["strategy"] in STRATEGIES, "its strategy is unknown")
-        most = MOST_CLASSES if row["goal"] == DEFAULT_GOAL else 2
-        require(2 <= len(set(names)) == len(names) <= most, "its classes are not valid")
-        classes = Classes(names, row["class_values"], row["former_classes"])
-        values = list(classes.names)
-        for value, former in reversed(classes.former.items()):  # each went into one that was left
-            is_sound = value not in values and former["into"] in (None, *values)
-            require(is_sound and is_storable(former["name"]), "its former classes are not valid")
-            values.append(value)
-        numbers = [int(value) for value in values]
-        in_range = range(row["next_class_value"] or len(names))
-        require(
-            [str(number) for number in numbers if number in in_range] == values
-            and len(classes) == len(names)
-            and (classes.are_two or (row["goal"] == DEFAULT_GOAL and numbers != [0, 1])),
-            "its classes' values are not valid",
-        )
+        classes = _checked_classes(row)
         questions.QuestionSettings(answers_needed=row["answers_needed"], overlap=row["overlap"])
         hidden = set(self._columns) - set(self._shown)
         require(row["hint_column"] in {None, *hidden}, "its hint column is not valid")
         row["row_filter"] = self._filter(row["row_filter"])
-        try:
-            row["reasons"] = reasons.cleaned(row["reasons"])
-            named = row["reason_names"]
-            require(
-                all(value.isdecimal() and is_storable(name) for value, name in named.items())
-                and set(row["reasons"]) <= set(named.values()),
-                "its reasons or highlighted words are not valid",
-            )
-            for name in ("words_for", "words_against"):
-                row[name] = highlights.cleaned(row[name])
-        except UserError:
-            raise ValueError("its reasons or highlighted words are not valid") from None
+        _clean_reasons_and_words(row)
         self._export_columns.update(columns)
         earlier = self._follows[row["key"]] = row["follows"]
         while earlier is not None:
@@ -153,12 +127,7 @@ class ArchiveValidator:
 
     def _answer(self, row: Row) -> None:
         classes = self._classes_of(row)
-        has_class = row.get("kind") in (Kind.LABEL, Kind.DECISION, Kind.BATCH) or row.get(
-            "state"
-        ) in (
-            LabelState.SETTLED,
-            LabelState.WAITING,
-        )
+        has_class = row.get("kind") in _KINDS_WITH_CLASS or row.get("state") in _STATES_WITH_CLASS
         known = [*classes.names, *(classes.former if "id" in row else ())]  # only the log has ids
         is_known = row["value"] in known or (row["value"] is None and not has_class)
         require(is_known, "there is no such class")
@@ -169,3 +138,39 @@ class ArchiveValidator:
         classes, revision = self._questions[row["question_id"]]
         require(row.get("revision", 0) <= revision, "it is newer than its question")
         return classes
+
+
+def _checked_classes(row: Row) -> Classes:
+    names = row["class_names"]
+    most = MOST_CLASSES if row["goal"] == DEFAULT_GOAL else 2
+    require(2 <= len(set(names)) == len(names) <= most, "its classes are not valid")
+    classes = Classes(names, row["class_values"], row["former_classes"])
+    values = list(classes.names)
+    for value, former in reversed(classes.former.items()):  # each went into one that was left
+        is_sound = value not in values and former["into"] in (None, *values)
+        require(is_sound and is_storable(former["name"]), "its former classes are not valid")
+        values.append(value)
+    numbers = [int(value) for value in values]
+    in_range = range(row["next_class_value"] or len(names))
+    require(
+        [str(number) for number in numbers if number in in_range] == values
+        and len(classes) == len(names)
+        and (classes.are_two or (row["goal"] == DEFAULT_GOAL and numbers != [0, 1])),
+        "its classes' values are not valid",
+    )
+    return classes
+
+
+def _clean_reasons_and_words(row: Row) -> None:
+    try:
+        row["reasons"] = reasons.cleaned(row["reasons"])
+        named = row["reason_names"]
+        require(
+            all(value.isdecimal() and is_storable(name) for value, name in named.items())
+            and set(row["reasons"]) <= set(named.values()),
+            "its reasons or highlighted words are not valid",
+        )
+        for name in ("words_for", "words_against"):
+            row[name] = highlights.cleaned(row[name])
+    except UserError:
+        raise ValueError("its reasons or highlighted words are not valid") from None

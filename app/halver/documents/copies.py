@@ -1,4 +1,8 @@
-"""Which rows count as one document: those that show the same, and references that were merged."""
+"""Which rows count as one document: those that show the same, and references that were merged.
+
+Of each group of such rows people read one, the *original*. The others are its *copies*, and share
+its label. `dict[int, int]` maps each copy's position to its original's.
+"""
 
 import hashlib
 import json
@@ -107,8 +111,12 @@ def regroup(
         kept = labels.shared_with_copies(session, question, after, among)
         had = labels.shared_with_copies(session, question, before, among)
         lost.update(position for position, value in had.items() if kept.get(position) != value)
-    changed = sorted(p for p in {*before, *after} if before.get(p) != after.get(p))
-    return Regrouping({position: after.get(position) for position in changed}, len(lost))
+    return Regrouping(differences(before, after), len(lost))
+
+
+def differences(before: Mapping[int, int], after: Mapping[int, int]) -> dict[int, int | None]:
+    """The rows whose original changes, each with its new one."""
+    return {p: after.get(p) for p in sorted({*before, *after}) if before.get(p) != after.get(p)}
 
 
 def show_columns(

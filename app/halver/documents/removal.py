@@ -80,8 +80,7 @@ def bring_back(session: Session, project: Project, positions: Collection[int]) -
     for batch in documents.batches(positions):
         session.connection().execute(rows.where(RemovedRow.position.in_(batch)))
     before, after = documents.copies(session, project), copies.work_out(session, project)
-    changed = {p: after.get(p) for p in {*before, *after} if before.get(p) != after.get(p)}
-    copies.Regrouping(changed, lost_labels=0).apply(session, project)
+    copies.Regrouping(copies.differences(before, after), lost_labels=0).apply(session, project)
 
 
 def lock_without_audit(session: Session, project: Project) -> list[int]:

@@ -1,4 +1,4 @@
-"""How many rows each file brought, and how many of them nobody has to read."""
+"""A project's source files: their columns, and how many rows each brought."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -16,13 +16,11 @@ _SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True)
-class SourceCounts:
-    """No row is in more than one of `copies`, `merged` and `blanks`."""
+class RepeatCounts:
+    """No row counts in both."""
 
-    per_file: list[tuple[str, int]]
     copies: int
     merged: int
-    blanks: int
 
 
 @dataclass(frozen=True)
@@ -114,18 +112,13 @@ def by_file(session: Session, project: Project) -> list[FileCounts]:
     ]
 
 
-def counts(session: Session, project: Project) -> SourceCounts:
-    found = [file for file in by_file(session, project) if file.rows]
+def counts(session: Session, project: Project) -> RepeatCounts:
+    repeats = sum(file.repeats for file in by_file(session, project))
     gone = select(RemovedRow.position).filter_by(project_id=project.id)
     merges = select(func.count()).select_from(Merge)
     merges = merges.where(Merge.position.not_in(gone), Merge.earlier_position.not_in(gone))
     merged = session.scalar(merges.filter_by(project_id=project.id, state=MergeState.MERGED)) or 0
-    return SourceCounts(
-        per_file=[(file.name, file.rows) for file in found],
-        copies=sum(file.repeats for file in found) - merged,
-        merged=merged,
-        blanks=sum(file.blanks for file in found),
-    )
+    return RepeatCounts(copies=repeats - merged, merged=merged)
 
 
 def _within(file: SourceFile, positions: list[int]) -> int:

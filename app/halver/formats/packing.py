@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from halver.errors import UserError
 from halver.formats.limits import MAX_PACKING_LAYERS, check_size
 from halver.formats.names import quoted
+from halver.formats.signatures import GZIP, ZIPS
 from halver.formats.source import Source
 
 UNPACKING_ERRORS = (
@@ -31,7 +32,6 @@ PACKED_TOO_OFTEN = (
     f"The file is packed more than the limit of {MAX_PACKING_LAYERS} times over: "
     "unpack it and upload what is inside."
 )
-GZIP, ZIPS = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 
 _ENCRYPTED, _NAME_IN_UTF8 = 0x1, 0x800
 _LITTER = re.compile(r"(?i)(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$|Icon\r$)")

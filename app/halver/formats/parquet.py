@@ -18,10 +18,10 @@ from halver.errors import UserError
 from halver.formats.json_files.records import table_of
 from halver.formats.limits import check_column_count, check_row_count, check_size
 from halver.formats.names import unique_names
+from halver.formats.signatures import PARQUET
 from halver.formats.source import Source
 from halver.formats.table import Cell, Table
 
-PARQUET = b"PAR1"
 _DAMAGED = "The Parquet file is damaged or cut short: save or download it again."
 # Few, since one long value may be repeated in every row.
 _ROWS_AT_ONCE = 64

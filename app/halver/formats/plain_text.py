@@ -9,8 +9,9 @@ from halver.formats.documents.splitting import pieces, split_guess
 from halver.formats.grid.header import find_header, find_known_header, heads_numbers
 from halver.formats.grid.layout import Record
 from halver.formats.limits import check_cell_length
+from halver.formats.signatures import TEXT_ENDINGS
 from halver.formats.source import Source
-from halver.formats.table import Cell, Row, Table, is_blank
+from halver.formats.table import Cell, EmptyFileError, Row, Table, is_blank
 from halver.formats.vocabulary import is_known
 
 # fastText's marks. Left in the text, they would give the answer away.
@@ -21,7 +22,7 @@ _LABELS = re.compile(f"(?:{FASTTEXT_MARK.pattern})*")
 def is_plain_text(source: Source) -> bool:
     """In doubt a .txt is: a table read as texts is noticed, but texts cut at commas are not."""
     said_to_be_table = source.options.separator is not None or source.options.header_line
-    if source.extension not in (".txt", ".text") or said_to_be_table:
+    if source.extension not in TEXT_ENDINGS or said_to_be_table:
         return False
     dialect = find_dialect(source)
     try:
@@ -40,7 +41,7 @@ def open_lines(source: Source) -> Table:
         count += 1
         labelled += bool(FASTTEXT_MARK.match(text))
     if not count:
-        raise UserError("The file is empty.")
+        raise EmptyFileError
     has_labels = 2 * labelled >= count
 
     def rows() -> Iterator[Row]:

@@ -22,7 +22,6 @@ from halver.formats.references import bibtex, endnote
 from halver.formats.references.abstracts import with_note_on_abstracts
 from halver.formats.references.decisions import with_decisions
 from halver.formats.references.fields import holds_references
-from halver.formats.references.plain_views import view_refusal
 from halver.formats.references.reader import (
     open_bibtex,
     open_citations,
@@ -30,7 +29,7 @@ from halver.formats.references.reader import (
     open_endnote_xml,
 )
 from halver.formats.references.styles import PUBMED, RIS, WEB_OF_SCIENCE, Style
-from halver.formats.source import Source
+from halver.formats.source import Source, cannot_open
 from halver.formats.table import Guess, Table
 from halver.formats.unsupported import refuse_unsupported
 from halver.formats.workbook.reader import is_workbook, open_workbook
@@ -78,22 +77,18 @@ def open_table(path: Path, file_name: str, options: ReadOptions | None = None) -
     except UNPACKING_ERRORS as error:
         raise UserError(DAMAGED_PACKING) from error
     except OSError as error:
-        raise UserError(f"The file cannot be opened: {str(error.strerror).lower()}.") from error
+        raise UserError(cannot_open(error)) from error
 
 
 def format_of(source: Source, without: Container[str] = ()) -> str | None:
     readers = ((name, reader) for name, reader in READERS.items() if name not in without)
-    found = next((name for name, reader in readers if reader.recognises(source)), None)
-    # Among several text files, a database's plain text would pass for one document.
-    return "plain view" if found in (None, "text", "csv") and view_refusal(source) else found
+    return next((name for name, reader in readers if reader.recognises(source)), None)
 
 
 def _open(source: Source) -> Table:
     name = "zip" if is_bundle(source) else source.options.format
     if name is None:
         name = format_of(source) or "csv"
-        if name == "plain view":
-            raise UserError(view_refusal(source))
         if name in ("text", "csv"):
             refuse_unsupported(source)
     elif name not in READERS:

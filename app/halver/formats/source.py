@@ -14,7 +14,7 @@ from halver.errors import UserError
 from halver.formats.encodings import SAMPLE_BYTES, detect_encoding
 from halver.formats.limits import MAX_LINE_CHARS, check_row_count, check_size
 from halver.formats.options import ReadOptions
-from halver.formats.table import is_blank
+from halver.formats.table import EmptyFileError, is_blank
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -78,7 +78,7 @@ class Source:
                 if not sample or (len(sample) <= SAMPLE_BYTES and not block.isascii()):
                     sample += block
         if not size:
-            raise UserError("The file is empty.")
+            raise EmptyFileError
         return bytes(sample)
 
     @cached_property
@@ -126,3 +126,7 @@ class Source:
                     f"Line {number} is damaged or in another encoding than "
                     f"{self.encoding.upper()}: correct it, or save the file again as UTF-8."
                 ) from error
+
+
+def cannot_open(error: OSError) -> str:
+    return f"The file cannot be opened: {str(error.strerror).lower()}."

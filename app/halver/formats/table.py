@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 from halver import exact_json
+from halver.errors import UserError
 
 Cell: TypeAlias = str | int | float | Decimal | bool | list[Any] | dict[str, Any] | None
 
@@ -60,6 +61,15 @@ class Table:
     """A column of another screening tool's decisions, which the preview offers as the labels."""
     content_hash: str = ""
     """Of the user's own file, where another stands in for it."""
+
+    def with_derived(self, derive: Callable[[Mapping[str, Cell]], dict[str, Cell]]) -> "Table":
+        """With more columns, whose cells `derive` makes from each row's."""
+
+        def rows() -> Iterator[Row]:
+            return (replace(row, cells=row.cells | derive(row.cells)) for row in self.rows())
+
+        added = derive(dict.fromkeys(self.columns))
+        return replace(self, columns=list(dict.fromkeys([*self.columns, *added])), rows=rows)
 
 
 def cell_text(value: Cell) -> str:
@@ -116,3 +126,8 @@ class RowWarnings:
             note.format(line=line, count=f" ({count:,} such rows in all)" if count > 1 else "")
             for note, (line, count) in self._seen.items()
         ]
+
+
+class EmptyFileError(UserError):
+    def __init__(self, message: str = "The file is empty.") -> None:
+        super().__init__(message)

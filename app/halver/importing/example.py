@@ -14,7 +14,8 @@ from halver.workspace import Workspace
 
 NAME = "Example: model-written hotel reviews"
 QUESTION = QuestionSettings(prompt="Is this review about food or drink?")
-_FILE = FilePlan(name="example.csv", columns=ColumnChoice(text=["text"], id="id"))
+PATH = Path(__file__).with_suffix(".csv")
+_FILE = FilePlan(name=PATH.name, columns=ColumnChoice(text=["text"], id="id"))
 
 
 def start(workspace: Workspace, user: User) -> Import:
@@ -22,7 +23,7 @@ def start(workspace: Workspace, user: User) -> Import:
     with workspace.database.write() as session:
         access.require_creator(session, user)
         project = projects.create(session, projects.free_name(session, NAME), user, QUESTION)
-        with Path(__file__).with_name(_FILE.name).open("rb") as content:
+        with PATH.open("rb") as content:
             uploads.keep(workspace, upload, 0, content)
         uploads.start(session, upload, project, ImportPlan(files=[_FILE]))
     return upload

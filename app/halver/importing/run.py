@@ -17,6 +17,7 @@ from halver.importing.plan import ImportPlan, LabelPlan
 from halver.importing.updating import changed_cells, known_files, own_exports, text_change
 from halver.projects import blinding, projects
 from halver.store import documents
+from halver.store.database import Database
 from halver.store.imports import Import, ImportState
 from halver.store.people import User
 from halver.store.projects import Project
@@ -80,20 +81,19 @@ def fail(workspace: Workspace, import_id: str, cause: str) -> None:
         session.execute(unfinished.values(state=ImportState.FAILED, messages=[cause]))
 
 
-def _open(workspace: Workspace, upload: Import) -> list[OpenedFile]:
-    whole, files = ImportPlan.model_validate(upload.plan), list[OpenedFile]()
-    plans = whole.files
-    numbers = (number for number in count() if number not in whole.left_out)
-    for number, plan in zip(numbers, plans, strict=False):
+def _open(workspace: Workspace, upload: Import, plan: ImportPlan) -> list[OpenedFile]:
+    files: list[OpenedFile] = []
+    numbers = (number for number in count() if number not in plan.left_out)
+    for number, file in zip(numbers, plan.files, strict=False):
         if not (path := uploads.file_of(workspace, upload.id, number)).exists():
             raise UserError(
                 "The import was interrupted, and nothing was added. Please start it again."
             )
-        with naming(plan.name, len(plans)):
-            table = open_table(path, plan.name, plan.options)
+        with naming(file.name, len(plan.files)):
+            table = open_table(path, file.name, file.options)
         if not files:
             table.notes.extend(uploads.left_out(workspace, upload.id))
-        files.append(OpenedFile(path, plan, table))
+        files.append(OpenedFile(path, file, table))
     return files
 
 
@@ -114,21 +114,23 @@ def _carry_out(
     def finish(session: Session, messages: list[str]) -> None:
         session.execute(this_import.values(state=ImportState.DONE, progress=1, messages=messages))
 
-    if change := ImportPlan.model_validate(upload.plan).text_change:
-        text_change.carry_out(workspace.database, project, change, report, finish)
+    plan = ImportPlan.model_validate(upload.plan)
+    if plan.text_change:
+        text_change.carry_out(workspace.database, project, plan.text_change, report, finish)
     else:
-        _add(workspace, upload, project, files or _open(workspace, upload), report, finish)
+        files = files or _open(workspace, upload, plan)
+        _add(workspace.database, upload, plan, project, files, report, finish)
 
 
 def _add(
-    workspace: Workspace,
+    database: Database,
     upload: Import,
+    plan: ImportPlan,
     project: Project,
     given: Sequence[OpenedFile],
     report: Callable[[Session, float], None],
     finish: Callable[[Session, list[str]], None],
 ) -> None:
-    database, label_plan = workspace.database, ImportPlan.model_validate(upload.plan).labels
     files, returning, skipped = known_files.sort(database.read, project, given)
     if not files:
         with database.write() as session:
@@ -139,7 +141,7 @@ def _add(
     blinding.check_visible(project, (c for file in files for c in file.plan.columns.text))
     found = first_pass(database.read, project, files)
     with database.read() as session:
-        existing_labels.check(session, project, label_plan, found)
+        existing_labels.check(session, project, plan.labels, found)
     storing.store_rows(database, project, files, found, report)
     copies = storing.mark_copies(database, project)
     with database.read() as session:
@@ -151,10 +153,10 @@ def _add(
         lead = session.get(User, upload.user_id) if upload.user_id else None
         summary = _summary(files, found, len(copies), new_offers)
         summary += changed_cells.store(session, published, files)
-        summary += existing_labels.store(session, published, label_plan, found, lead)
+        summary += existing_labels.store(session, published, plan.labels, found, lead)
         summary += own_exports.unread_labels(session, published, files)
         summary += _still_removed(session, published, files)
-        if key := ImportPlan.model_validate(upload.plan).updates_review:
+        if key := plan.updates_review:
             summary += new_search.begin_with_import(session, published, key, project.document_count)
         removal.bring_back(session, published, returning)
         finish(session, [*summary, *skipped])

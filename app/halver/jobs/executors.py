@@ -61,7 +61,8 @@ def launch(workspace: Workspace, executor_id: str) -> None:
         raise
 
 
-def recover_from_the_dead(workspace: Workspace, active: list[WorkflowStatus]) -> None:
+def recover_orphaned(workspace: Workspace, active: list[WorkflowStatus]) -> None:
+    """Take over the workflows of workers that have died."""
     owners = {str(each.executor_id) for each in active if each.status == "PENDING"}
     if dead := owners - file_locks.live_workers(workspace.settings):
         DBOS.recover_workflows(sorted(dead))

@@ -72,7 +72,8 @@ class PendingJobs:
         if queue == EMBEDDING and files.refusal_file.exists():
             delay = _AFTER_NO_MODEL_SECONDS
         if delay or not due:
-            self._checked[project.corpus_version], due = None, due[:1]
+            self._checked[project.corpus_version] = None
+            due = due[:1]
         elif queue == URGENT and is_taken(command_lock(self._workspace.settings, project.name)):
             due = due[:-_LEFT_TO_A_COMMAND]
         return [

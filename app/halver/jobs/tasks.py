@@ -1,7 +1,6 @@
 """What the workflows have child processes do. Each task is safe to repeat."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from sqlalchemy.exc import NoResultFound
 
@@ -51,8 +50,7 @@ def prepare_columns(workspace: Workspace, project_id: int) -> None:
 
 def load_readers() -> None:
     """By using them, since they load their libraries on first use."""
-    file = Path(example.__file__).with_suffix(".csv")
-    file_preview.of_file(file, file.name, ReadOptions())
+    file_preview.of_file(example.PATH, example.PATH.name, ReadOptions())
 
 
 def load_featurizer() -> None:

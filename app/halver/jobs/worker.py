@@ -40,8 +40,9 @@ class Worker:
         # DBOS keeps one number for all processes, so only on one machine can it follow the cores.
         cores = (os.cpu_count() or 1) if workspace.database.is_sqlite else 1
         self._at_once = min(max(2, cores // 2), 4)
-        self._between_states: set[str] = set()
-        self._next_check, self._warmed_up_at = 0.0, now() - timedelta(seconds=WARM_SECONDS)
+        self._idle_workflows: set[str] = set()
+        self._next_check = 0.0
+        self._warmed_up_at = now() - timedelta(seconds=WARM_SECONDS)
 
     def start(self) -> None:
         """Work in the background for as long as this process lives."""
@@ -81,7 +82,7 @@ class Worker:
         active = DBOS.list_workflows(
             status=["PENDING", "ENQUEUED", "DELAYED"], load_input=False, load_output=False
         )
-        executors.recover_from_the_dead(self._workspace, active)
+        executors.recover_orphaned(self._workspace, active)
         if is_check:
             self._cancel_stranded(active)
         queued = {each.deduplication_id for each in active}
@@ -94,8 +95,9 @@ class Worker:
     def _cancel_stranded(self, active: list[WorkflowStatus]) -> None:
         """A workflow whose end DBOS could not note, as on a full disk, would block its job."""
         own = {w.workflow_id for w in active if (w.status, w.executor_id) == ("PENDING", self._id)}
-        before, self._between_states = self._between_states, own - ThisProcess.running
-        if stranded := before & self._between_states:
+        # One may just be starting or ending, so it has to be idle at two checks in a row.
+        before, self._idle_workflows = self._idle_workflows, own - ThisProcess.running
+        if stranded := before & self._idle_workflows:
             DBOS.cancel_workflows(sorted(stranded))
 
     def _warm_up_for_uploads(self) -> None:

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from halver.errors import ConflictError, NotFoundError, UserError
 from halver.formats.documents import pdf_pages
+from halver.formats.signatures import PDF
 from halver.formats.table import storable
 from halver.processes import Caps, StoppedError, pool
 from halver.store import documents
@@ -37,7 +38,7 @@ class Pdf(NamedTuple):
 
 
 def in_child(reader: Callable[..., T], content: bytes, *arguments: object) -> T:
-    """The only way in which a PDF is ever opened."""
+    """The only way in which an attached PDF is opened."""
     try:
         with _READERS:
             return pool.run(partial(reader, content, *arguments), _CAPS)
@@ -56,7 +57,7 @@ def received(name: str, file: BinaryIO) -> Pdf:
     content = file.read(LARGEST_PDF + 1)
     if len(content) > LARGEST_PDF:
         raise UserError(f"A PDF can be at most {LARGEST_PDF >> 20} MB.")
-    if b"%PDF-" not in content[:1024]:
+    if PDF not in content[:1024]:
         raise UserError("This is no PDF. If it is the publisher’s web page, save the PDF from it.")
     return Pdf(plain_name(name), content)
 

@@ -1,10 +1,11 @@
 """Which record a PDF is of, by the DOI or title in its name or on its first page."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
+
+from halver.formats.references.matching import plain
 
 _DOI = re.compile(r"10\.\d{4,9}/[^\s\"]+")
 _COPY_MARK = re.compile(r"( \(\d+\))?\.pdf$", re.IGNORECASE)
@@ -33,7 +34,7 @@ class PdfMatcher:
         rows = list(candidates)
         self._titles = [(row.record, title) for row in rows if (title := _letters(row.title))]
         self._dois = [(row.record, row.doi.casefold()) for row in rows if row.doi]
-        self._doi_words = [(record, _words(doi)) for record, doi in self._dois]
+        self._doi_words = [(record, plain(doi)) for record, doi in self._dois]
 
     def match(self, file_name: str, first_page: str) -> PdfMatch:
         name = unquote(_COPY_MARK.sub("", file_name))
@@ -63,7 +64,7 @@ class PdfMatcher:
 
     def _by_doi_in_name(self, name: str) -> set[int]:
         """A name cannot hold the slash, so any mark will do between the DOI's parts."""
-        words = f" {_words(name)}"
+        words = f" {plain(name)}"
         return {record for record, doi in self._doi_words if words.endswith(f" {doi}")}
 
     def _by_title_in_name(self, name: str) -> set[int]:
@@ -80,11 +81,6 @@ class PdfMatcher:
         return {r for r, t in found if not any(t != other and t in other for _, other in found)}
 
 
-def _words(text: str) -> str:
-    plain = unicodedata.normalize("NFKD", text).casefold()
-    return " ".join(re.findall(r"[^\W_]+", plain))
-
-
 def _letters(text: str) -> str:
     """So that line breaks, hyphens, accents and ligatures make no difference."""
-    return _words(text).replace(" ", "")
+    return plain(text).replace(" ", "")

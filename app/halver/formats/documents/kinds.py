@@ -14,6 +14,7 @@ from halver.formats.documents.web_page import read_web_page
 from halver.formats.documents.word import word_text
 from halver.formats.encodings import unicode_encoding
 from halver.formats.limits import MAX_DOCUMENT_BYTES, check_cell_length, check_document_size
+from halver.formats.signatures import OLD_OFFICE, PDF, TEXT_ENDINGS
 from halver.formats.table import is_blank
 
 Cells = dict[str, str]
@@ -22,8 +23,6 @@ Cells = dict[str, str]
 PROBLEM = "problem"
 # In place of the text: its bytes as Latin-1, until the encoding of all such files is chosen.
 UNDECODED = "undecoded"
-
-OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 class DocumentKind(StrEnum):
@@ -54,11 +53,11 @@ def kind_of(name: str, head: bytes) -> DocumentKind | None:
     """By the first bytes where they or the name leave no doubt, and else by the name."""
     ending = PurePosixPath(name).suffix.lower()
     named = next((k for k, pattern in _ENDINGS.items() if re.fullmatch(pattern, ending)), None)
-    if head.startswith(b"%PDF-"):
+    if head.startswith(PDF):
         return DocumentKind.PDF
     if named in (None, DocumentKind.TEXT, DocumentKind.MESSAGE) and MAILBOX_DIVIDER.match(head):
         return DocumentKind.MAILBOX
-    if named is DocumentKind.TEXT and ending not in (".txt", ".text") and _HTML.match(head):
+    if named is DocumentKind.TEXT and ending not in TEXT_ENDINGS and _HTML.match(head):
         return DocumentKind.WEB_PAGE
     if named in (None, DocumentKind.TEXT) and ending != ".txt" and _MAIL_HEADERS.match(head):
         return DocumentKind.MESSAGE

@@ -11,7 +11,7 @@ from typing import IO
 from halver.errors import UserError
 from halver.formats.documents.web_page import read_web_page
 from halver.formats.encodings import detect_encoding, unicode_encoding
-from halver.formats.limits import MAX_DOCUMENT_BYTES, check_document_size
+from halver.formats.limits import MAX_DOCUMENT_BYTES
 
 # With its date, since not every program escapes a sentence that starts with "From".
 MAILBOX_DIVIDER = re.compile(
@@ -43,7 +43,6 @@ def messages_in(mailbox: IO[bytes]) -> Iterator[bytes]:
 
 
 def read_message(data: bytes) -> dict[str, str]:
-    check_document_size(len(data))
     if unicode_encoding(data[:2]) == "utf-16":
         data = data.decode("utf-16", "replace").encode()
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()

@@ -1,8 +1,6 @@
 """Each table or list of references is a source file of its own. All documents together are one."""
 
 import hashlib
-import json
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -11,17 +9,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from halver.errors import UserError
-from halver.formats.documents.bundle import left_out_notes
-from halver.formats.documents.kinds import PROBLEM
+from halver.formats.documents.bundle import failures_if_empty, left_out_notes
 from halver.formats.gathering.bundling import Bundling
 from halver.formats.gathering.given_files import FileOpener, GivenFile, Unpacker, ending_of
-from halver.formats.gathering.sorting import TABLE_ENDINGS, sort
+from halver.formats.gathering.sorting import sort
 from halver.formats.limits import MAX_TABLES, check_file_count, check_size
 from halver.formats.names import listing
 from halver.formats.options import ReadOptions
-from halver.formats.packing import ZIPS, is_litter
-from halver.formats.parquet import PARQUET
+from halver.formats.packing import is_litter
 from halver.formats.readers import open_table
+from halver.formats.signatures import (
+    CSV_ENDINGS,
+    JSON_ENDINGS,
+    PARQUET,
+    PDF,
+    TABLE_ENDINGS,
+    TEXT_ENDINGS,
+    WORKBOOK_ENDINGS,
+    ZIPS,
+)
 from halver.formats.table import Table
 from halver.processes import Caps, caps_for, pool
 
@@ -29,7 +35,8 @@ Named = tuple[str, Path]
 """A file under the user's name for it. A name with a slash is that of a file in a folder."""
 
 _SECONDS_A_FILE = 0.005
-_READ_WITHIN_LIMITS = re.compile(r"\.(csv|tsv|tab|xls[xmb]?|ods|json|jsonl|ndjson|ris|nbib|ciw)")
+# Their readers are bounded by `limits.py` alone.
+_READ_WITHIN_LIMITS = (*CSV_ENDINGS, *JSON_ENDINGS, *WORKBOOK_ENDINGS, ".ris", ".nbib", ".ciw")
 
 
 @dataclass
@@ -77,9 +84,10 @@ def gather(given: Sequence[Named], folder: Path, options: ReadOptions) -> Gather
     files, bundle_name, left_out = pool.read(largest, work, Caps(caps_for(largest).memory, seconds))
     if bundle_name:
         (bundling := Bundling(folder)).run(largest)
-        if (unread := pool.read(bundling.path, _if_all_unread)) is None:
+        if (unread := pool.read(bundling.path, failures_if_empty)) is None:
             files.append((bundle_name, bundling.path))
-        left_out += unread or []
+        else:
+            left_out += unread
     if not files and len(left_out) == 1 and left_out[0][0] == given[0][0]:
         raise UserError(left_out[0][1])
     if not files:
@@ -88,8 +96,8 @@ def gather(given: Sequence[Named], folder: Path, options: ReadOptions) -> Gather
 
 
 def try_in_child(name: str, path: Path, options: ReadOptions | None = None) -> None:
-    """For a command, which reads tables itself. It spares the usual ones this second reading."""
-    if _is_parquet(path) or not _READ_WITHIN_LIMITS.fullmatch(ending_of(name)):
+    """A command reads tables uncapped, so a risky kind is first tried in a capped process."""
+    if _is_parquet(path) or ending_of(name) not in _READ_WITHIN_LIMITS:
         pool.read(path, lambda file: open_table(file, name, options).columns)
 
 
@@ -110,12 +118,12 @@ def open_alone(path: Path) -> Iterator[Table]:
 def _is_plain_table(name: str, path: Path, is_alone: bool, options: ReadOptions) -> bool:
     """Most uploads need no sorting, and so no child process for it."""
     ending = ending_of(name)
-    is_lone_text = is_alone and ending in (".txt", ".text") and options.format != "zip"
-    if "/" in name or not (is_lone_text or TABLE_ENDINGS.fullmatch(ending)):
+    is_lone_text = is_alone and ending in TEXT_ENDINGS and options.format != "zip"
+    if "/" in name or not (is_lone_text or ending in TABLE_ENDINGS):
         return False
     with path.open("rb") as file:
-        is_misnamed = file.read(5).startswith((b"%PDF-", *ZIPS))
-    return ending.startswith((".xls", ".ods")) or not is_misnamed
+        is_misnamed = file.read(len(PDF)).startswith((PDF, *ZIPS))
+    return ending in WORKBOOK_ENDINGS or not is_misnamed
 
 
 def _sorted(
@@ -158,15 +166,3 @@ def _under_container(entry: GivenFile) -> GivenFile:
     if entry.container in ("", _top_folder(entry.name)):
         return entry
     return replace(entry, name=f"{entry.container}/{entry.name}")
-
-
-def _if_all_unread(bundle: Path) -> list[tuple[str, str]] | None:
-    """The files with their causes, or None if the bundle has a document."""
-    unread = []
-    with bundle.open("rb") as file:
-        file.readline()
-        for cells in map(json.loads, file):
-            if PROBLEM not in cells:
-                return None
-            unread.append((cells["file_name"], cells[PROBLEM]))
-    return unread

@@ -16,15 +16,15 @@ from halver.formats.documents.kinds import DocumentKind, kind_of
 from halver.formats.limits import MAX_PACKING_LAYERS, check_file_count, check_size
 from halver.formats.packing import (
     DAMAGED_PACKING,
-    GZIP,
     PACKED_TOO_OFTEN,
     UNPACKING_ERRORS,
-    ZIPS,
     check_members,
     files_in,
     name_of,
     without_gz,
 )
+from halver.formats.signatures import GZIP, ZIPS
+from halver.formats.source import cannot_open
 
 HEAD_BYTES = 8 * 1024
 _OFFICE_PARTS = {"[Content_Types].xml", "mimetype"}
@@ -89,8 +89,7 @@ class Unpacker:
             except UNPACKING_ERRORS:
                 yield replace(entry, problem=DAMAGED_PACKING)
             except OSError as error:
-                cause = f"The file cannot be opened: {str(error.strerror).lower()}."
-                yield replace(entry, problem=cause)
+                yield replace(entry, problem=cannot_open(error))
 
     def _inside(self, entry: GivenFile, layer: int) -> Iterator[GivenFile]:
         head = self._opener.head(entry)

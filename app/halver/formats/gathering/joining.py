@@ -14,7 +14,6 @@ from halver.formats.names import unused_name
 from halver.formats.packing import DAMAGED_PACKING, UNPACKING_ERRORS
 from halver.formats.readers import open_table
 
-JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 NO_PROSE = "The table holds no texts."
 
 

@@ -4,7 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from halver.errors import UserError
@@ -12,18 +12,17 @@ from halver.formats.columns.choice import holds_prose
 from halver.formats.documents.kinds import DocumentKind
 from halver.formats.encodings import unicode_encoding
 from halver.formats.gathering.given_files import FileOpener, GivenFile, ending_of
-from halver.formats.gathering.joining import JSON_ENDINGS, NO_PROSE, joined
+from halver.formats.gathering.joining import NO_PROSE, joined
 from halver.formats.limits import MAX_TABLES, check_table_count
 from halver.formats.options import ReadOptions
 from halver.formats.plain_text import FASTTEXT_MARK
 from halver.formats.readers import format_of, open_table
+from halver.formats.signatures import JSON_ENDINGS, TABLE_ENDINGS
 from halver.formats.source import Source
-from halver.formats.unsupported import advice_for, is_refused_by_name
+from halver.formats.table import EmptyFileError
+from halver.formats.unsupported import advice_for, is_refused_by_name, plain_export_refusal
 from halver.formats.vocabulary import is_known
 
-TABLE_ENDINGS = re.compile(
-    r"\.(csv|tsv|tab|xls[xmb]?|ods|json|jsonl|ndjson|parquet|ris|nbib|ciw|bib|bibtex|enw)"
-)
 _ABOUT_THE_OTHERS = re.compile(r"(?i)read_?me|licen[cs]e|copying|changelog|citation")
 _AMONG_DOCUMENTS = "A table among documents is not read: upload it by itself."
 _AMONG_TABLES = "A document among tables is not read: upload it by itself."
@@ -49,14 +48,14 @@ def sort(
     is_lone_text &= all(e.kind in (None, DocumentKind.TEXT) for e in entries)
     # One letter may pass for a table, but hardly all of them.
     texts_are_tables = options.format != "zip" and (
-        is_lone_text or all(_format(e.name, opener.head(e), True) != "text" for e in texts)
+        is_lone_text or all(_starts_as_table(e, opener, may_guess=True) for e in texts)
     )
     has_documents = any(entry.kind for entry in entries)
 
     def is_table(entry: GivenFile) -> bool:
         if entry.kind not in (None, DocumentKind.TEXT) or _is_about_others(entry):
             return False
-        if TABLE_ENDINGS.fullmatch(ending_of(entry.name)):
+        if ending_of(entry.name) in TABLE_ENDINGS:
             return True
         if is_refused_by_name(entry.name):
             return False
@@ -66,7 +65,7 @@ def sort(
             return True
         if entry.kind is None and not has_documents and (len(entries) == 1 or not entry.container):
             return True
-        return _format(entry.name, opener.head(entry), False) != "text"
+        return _starts_as_table(entry, opener, may_guess=False)
 
     for container, inside in containers.items():
         tables, documents = [], []
@@ -103,22 +102,25 @@ def _is_about_others(entry: GivenFile) -> bool:
     return is_text and bool(_ABOUT_THE_OTHERS.fullmatch(PurePosixPath(entry.name).stem))
 
 
-def _format(name: str, head: bytes, in_doubt_too: bool) -> str:
-    """What the start of a file reads as. Only a mark of its own counts, unless `in_doubt_too`."""
-    options = ReadOptions(encoding=unicode_encoding(head) or "latin-1")
-    text = head.decode(options.encoding or "", "ignore")
+def _starts_as_table(entry: GivenFile, opener: FileOpener, may_guess: bool) -> bool:
+    """Unless `may_guess`, only a format's own mark or a header of usual names counts."""
+    head = opener.head(entry)
+    text = head.decode(unicode_encoding(head) or "latin-1", "ignore")
     text = text[: text.rfind("\n") + 1] or text
     if FASTTEXT_MARK.match(text):
-        return "fasttext"
+        return True
     first_cells = text.partition("\n")[0].split("\t")
-    in_doubt_too |= len(first_cells) > 1 and any(is_known(cell.strip()) for cell in first_cells)
-    data, options = text.encode(), replace(options, encoding="utf-8")
+    may_guess |= len(first_cells) > 1 and any(is_known(cell.strip()) for cell in first_cells)
+    data = text.encode()
     try:
-        source = Source(lambda: io.BytesIO(data), f"{name}.txt", options)
-        found = format_of(source, without=() if in_doubt_too else ("json", "text", "csv"))
+        source = Source(
+            lambda: io.BytesIO(data), f"{entry.name}.txt", ReadOptions(encoding="utf-8")
+        )
+        found = format_of(source, without=() if may_guess else ("json", "text", "csv"))
+        # As a table, a database's plain text gets its refusal. Else it would pass for a document.
+        return found not in (None, "text") or bool(plain_export_refusal(source))
     except UserError:
-        return "text"
-    return found or "text"
+        return False
 
 
 def _without_prose(tables: Sequence[GivenFile], options: ReadOptions) -> list[GivenFile]:
@@ -132,5 +134,7 @@ def _without_prose(tables: Sequence[GivenFile], options: ReadOptions) -> list[Gi
 def _may_hold_prose(entry: GivenFile, options: ReadOptions) -> bool:
     try:
         return holds_prose(open_table(Path(entry.path), entry.name, options))
-    except UserError as error:  # any other fault is for the preview to name
-        return not str(error).startswith("The file is empty")
+    except EmptyFileError:
+        return False
+    except UserError:  # for the preview to name
+        return True

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from halver.errors import UserError
+from halver.formats.table import EmptyFileError
 
 _SAMPLE_RECORDS = 100
 _SAMPLE_CHARS = 2_000
@@ -33,7 +34,7 @@ def first_records(records: Iterable[Record]) -> list[Record]:
     first = islice(records, _SAMPLE_RECORDS)
     sample = [Record(line, [cell[:_SAMPLE_CHARS] for cell in cells]) for line, cells in first]
     if not sample:
-        raise UserError("The file is empty.")
+        raise EmptyFileError
     return sample
 
 

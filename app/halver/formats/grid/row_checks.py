@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from halver.errors import UserError
 from halver.formats.grid.layout import Grid, Record
 from halver.formats.names import quoted, tidy_name
-from halver.formats.table import RowWarnings, is_blank
+from halver.formats.table import EmptyFileError, RowWarnings, is_blank
 
 _SEPARATOR_NAMES = {",": "a comma", ";": "a semicolon", "\t": "a tab"}
 
@@ -70,7 +70,7 @@ def check_rows(grid: Grid) -> RowCheck:
             unused = {n for n in unused if n >= len(cells) or is_blank(cells[n])}
         previous_width = len(cells)
     if not previous_width:
-        raise UserError("The file is empty apart from its header: it has no rows.")
+        raise EmptyFileError("The file is empty apart from its header: it has no rows.")
     checked.positions = [position for position in range(width) if position not in unused]
     return checked
 

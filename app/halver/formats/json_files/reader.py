@@ -11,6 +11,7 @@ from halver.formats.json_files.keyed import keyed_records
 from halver.formats.json_files.pages import without_pages
 from halver.formats.json_files.records import table_of
 from halver.formats.names import listing, quoted
+from halver.formats.signatures import JSON_ENDINGS
 from halver.formats.source import Source
 from halver.formats.table import Cell, Guess, Table, cell_text, storable
 from halver.formats.vocabulary import BODIES, EXPORT_ID, is_known, key
@@ -26,7 +27,7 @@ _DEEPEST_WRAPPING = 4
 
 
 def is_json(source: Source) -> bool:
-    return source.extension in (".json", ".jsonl", ".ndjson") or bool(_OPENING.match(source.head))
+    return source.extension in JSON_ENDINGS or bool(_OPENING.match(source.head))
 
 
 def open_json(source: Source) -> Table:

@@ -13,7 +13,7 @@ from halver.formats.limits import (
     check_row_count,
 )
 from halver.formats.names import renaming_notes, unique_names
-from halver.formats.table import Cell, Row, Table, cell_text, is_blank
+from halver.formats.table import Cell, EmptyFileError, Row, Table, cell_text, is_blank
 
 # Streams each record with the line on which it starts.
 Records = Callable[[], Iterator[tuple[int, Cell]]]
@@ -27,7 +27,7 @@ def table_of(records: Records) -> Table:
         check_column_count(len(shape.inner), line)
         check_cell_length(max(len(cell_text(value)) for value in record.values()), f"Line {line}")
     if not shape.inner:
-        raise UserError("The file is empty: none of its records holds a value.")
+        raise EmptyFileError("The file is empty: none of its records holds a value.")
     paths = shape.paths()
     names = [".".join(path) for path in paths]
     columns = unique_names(names)

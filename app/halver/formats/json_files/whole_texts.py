@@ -1,13 +1,13 @@
 """Texts that a service hands out cut off or in pieces, put together in a column of their own."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 from halver import exact_json
 from halver.formats.names import quoted, unused_name
-from halver.formats.table import Cell, Row, Table, cell_text
+from halver.formats.table import Cell, Table, cell_text
 from halver.formats.vocabulary import EXPORT_ID
 
 _INDEX = "abstract_inverted_index"
@@ -37,11 +37,8 @@ def with_whole_texts(table: Table) -> Table:
 
 
 def _with(table: Table, name: str, cell: Callable[[Mapping[str, Cell]], str], what: str) -> Table:
-    def rows() -> Iterator[Row]:
-        return (replace(row, cells=row.cells | {name: cell(row.cells)}) for row in table.rows())
-
     notes = [*table.notes, f"{what} and put in the column {quoted(name)}."]
-    return replace(table, columns=[*table.columns, name], rows=rows, notes=notes)
+    return replace(table.with_derived(lambda cells: {name: cell(cells)}), notes=notes)
 
 
 def _abstract(cells: Mapping[str, Cell]) -> str:

@@ -14,6 +14,7 @@ from bibtexparser.splitter import Splitter
 from halver.formats.limits import check_cell_length
 from halver.formats.references.latex import plain_text
 from halver.formats.references.tagged import Citation
+from halver.formats.signatures import CSV_ENDINGS
 from halver.formats.source import Source
 
 # It would log each broken entry, which the user is told of instead.
@@ -53,7 +54,7 @@ def is_bibtex(source: Source) -> bool:
     if not (found := _OPENING.search(head)):
         return False
     above = re.sub(r"(?m)^[ \t]*+%.*", "", head[: found.start()]).strip()
-    if source.extension in (".csv", ".tsv", ".tab"):
+    if source.extension in CSV_ENDINGS:
         return not above
     return source.extension in (".bib", ".bibtex") or above[:1] == "@" or above.count("\n") < 5
 

@@ -3,14 +3,14 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from halver.formats.labels import yes_or_no
 from halver.formats.names import quoted
 from halver.formats.references.notes import DECISION_COLUMN, NOTE_TAG
 from halver.formats.source import Source
-from halver.formats.table import Cell, Row, Table, cell_text
+from halver.formats.table import Cell, Table, cell_text
 from halver.formats.vocabulary import EXPORT_ID, key
 
 RAYYAN_COLUMN, RAYYAN_REASONS = "rayyan_label", "rayyan_reasons"
@@ -21,8 +21,6 @@ _VOTES = re.compile(rf"{_MARK}: *\{{([^}}]{{0,5000}})\}}")
 _VOTE = re.compile(r"""(?:=>|":)\s*["“”\\]*(\w+)""")
 _REASONS = re.compile(r"RAYYAN-EXCLUSION-REASONS: *([^|\n]*?)(?:\||</p>|\n|$)")
 _UNDECIDED = "undecided"
-
-Derive = Callable[[Mapping[str, Cell]], dict[str, Cell]]
 
 
 def with_decisions(table: Table, text: Source | None) -> Table:
@@ -35,7 +33,9 @@ def with_decisions(table: Table, text: Source | None) -> Table:
     # Its older exports have "included", with -1 for a record that nobody has seen.
     is_older = "included" in table.columns and "asreview_ranking" in table.columns
     if is_older and DECISION_COLUMN not in table.columns:
-        table = _with(table, lambda row: {DECISION_COLUMN: yes_or_no(cell_text(row["included"]))})
+        table = table.with_derived(
+            lambda row: {DECISION_COLUMN: yes_or_no(cell_text(row["included"]))}
+        )
     if DECISION_COLUMN not in table.columns:
         return table
     if not any(cell_text(row.cells[DECISION_COLUMN]) for row in table.rows()):
@@ -61,7 +61,7 @@ def _from_rayyan(table: Table, columns: list[str]) -> Table | None:
     notes = [*table.notes, _offer(RAYYAN_COLUMN)]
     if undecided := counts[_UNDECIDED]:
         notes.append(f"Left open, since its reviewers disagree or said Maybe: {undecided:,}.")
-    return replace(_with(table, derive), notes=notes, label=RAYYAN_COLUMN)
+    return replace(table.with_derived(derive), notes=notes, label=RAYYAN_COLUMN)
 
 
 def _decision(note: str) -> str:
@@ -70,14 +70,6 @@ def _decision(note: str) -> str:
     if votes in ({"1"}, {"0"}):
         return "Included" if "1" in votes else "Excluded"
     return _UNDECIDED if votes else ""
-
-
-def _with(table: Table, derive: Derive) -> Table:
-    def rows() -> Iterator[Row]:
-        return (replace(row, cells=row.cells | derive(row.cells)) for row in table.rows())
-
-    added = derive(dict.fromkeys(table.columns))
-    return replace(table, columns=list(dict.fromkeys([*table.columns, *added])), rows=rows)
 
 
 def _offer(column: str) -> str:

@@ -11,6 +11,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 from halver.errors import UserError
 from halver.formats.limits import MAX_NESTING
 from halver.formats.references.tagged import Citation
+from halver.formats.signatures import CSV_ENDINGS
 from halver.formats.source import Source
 from halver.formats.table import is_blank
 
@@ -60,7 +61,7 @@ _CONTROL = re.compile(r"(?i)[\x00-\x08\x0b\x0c\x0e-\x1f]|&#x0*(1[\dA-F]|[0-8BCEF
 
 
 def is_tagged(source: Source) -> bool:
-    is_table = source.extension in (".csv", ".tsv", ".tab") and source.head.lstrip()[:2] != "%0"
+    is_table = source.extension in CSV_ENDINGS and source.head.lstrip()[:2] != "%0"
     return not is_table and bool(_TAGGED_OPENING.match(source.head))
 
 

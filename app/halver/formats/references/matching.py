@@ -86,7 +86,7 @@ def comparable(reference: Reference) -> Comparable:
 
 def plain(text: str) -> str:
     """Lower-case words without accents or punctuation, in which databases differ."""
-    return " ".join(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))))
+    return " ".join(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())))
 
 
 def names_one_work(title: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from halver.formats.signatures import CSV_ENDINGS
 from halver.formats.source import Source
 
 # Databases put a few lines of their own above the first reference.
@@ -28,7 +29,7 @@ class Style:
     def recognises(self, source: Source) -> bool:
         found = self.opening.match(source.head)
         # A table may quote a reference in one of its first cells.
-        if found and source.extension in (".csv", ".tsv", ".tab"):
+        if found and source.extension in CSV_ENDINGS:
             return not found["preamble"].strip()
         return bool(found) or (source.extension in self.extensions and self.start in source.head)
 

@@ -13,6 +13,7 @@ from halver.formats.grid.table import table_of
 from halver.formats.limits import check_cell_length, check_column_count
 from halver.formats.names import listing, quoted
 from halver.formats.packing import is_zip, open_zip
+from halver.formats.signatures import OLD_OFFICE
 from halver.formats.source import Source
 from halver.formats.table import Guess, Table, is_blank
 from halver.formats.workbook import long_texts
@@ -20,12 +21,10 @@ from halver.formats.workbook.loading import filled_rows, load_sheets
 from halver.formats.workbook.number_formats import SheetFormats, read_formats
 from halver.formats.workbook.values import KEPT_DIGITS, as_text, may_be_rounded
 
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-
 
 def is_workbook(source: Source) -> bool:
     if not is_zip(source):
-        return source.starts_with(_OLD_OFFICE)
+        return source.starts_with(OLD_OFFICE)
     with open_zip(source) as archive:
         names = archive.namelist()
         if "mimetype" in names:

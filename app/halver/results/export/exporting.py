@@ -15,6 +15,7 @@ from halver.documents.sources import text_columns_of
 from halver.errors import UserError
 from halver.formats.names import unused_name
 from halver.formats.references.fields import holds_references
+from halver.formats.signatures import WORKBOOK_ENDINGS
 from halver.formats.table import Cell, ExportTable, NestedRow
 from halver.formats.vocabulary import EXPORT_DUPLICATE_OF, EXPORT_ID
 from halver.formats.workbook.values import with_formats
@@ -29,8 +30,6 @@ from halver.store.filters import Conditions
 from halver.store.people import User
 from halver.store.projects import Project, Question
 from halver.workspace import Workspace
-
-_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def defaults(workspace: Workspace, project: Project) -> ExportDefaults:
         counts = sources.counts(session, project)
     has_duplicates = counts.copies + counts.merged > 0
     return ExportDefaults(
-        file_format="xlsx" if any(name.endswith(_WORKBOOK_ENDINGS) for name in names) else "csv",
+        file_format="xlsx" if any(name.endswith(WORKBOOK_ENDINGS) for name in names) else "csv",
         has_duplicates=has_duplicates,
         unique=has_duplicates and (counts.merged > 0 or holds_references(project.columns)),
     )
