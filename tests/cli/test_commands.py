@@ -60,7 +60,7 @@ def test_an_error_is_one_sentence(halver, study, tmp_path):
     study.add_texts(["some text"])
     for arguments, word in [
         (["export", "--project", "none"], "no project"),
-        (["export", "--project", "news", "-o", "nowhere/out.csv"], "No such file"),
+        (["export", "--project", "news", "-o", "nowhere/out.csv"], "no folder “nowhere”"),
         (["export"], "--project"),
         (["import", "missing.csv", "--project", "p"], "does not exist"),
         (["import", "rows.csv", "--project", "a/b"], "slash"),

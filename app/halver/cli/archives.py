@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 project_commands = typer.Typer()
 
-_Source = Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
+_Source = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The zip file to read.")]
 _Target = Annotated[Path, typer.Argument(dir_okay=False, help="The zip file to write.")]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from halver.cli.output import Output, chosen_format, write
+from halver.cli.output import Format, Output, chosen_format, write
 from halver.cli.shared import ProjectName, Where, open_project
 from halver.errors import UserError
 
@@ -14,12 +14,7 @@ def export(
     everything: Annotated[
         bool, typer.Option("--all", help="Every row, with the model's verdict and score.")
     ] = False,
-    file_format: Annotated[
-        str | None,
-        typer.Option(
-            "--format", help="A file extension, such as xlsx. Default: the output's, or csv."
-        ),
-    ] = None,
+    file_format: Format = None,
     output: Output = None,
     positives: Annotated[
         bool, typer.Option("--positives", help="Only the rows that people labelled 1.")

@@ -19,12 +19,10 @@ _labels = partial(typer.Option, rich_help_panel="Labels that you already have")
 
 
 def import_file(
-    files: Annotated[
-        list[Path], typer.Argument(exists=True, metavar="FILE...", help="Files, zips or folders.")
-    ],
+    files: Annotated[list[Path], typer.Argument(exists=True, help="Files, zips or folders.")],
     project: ProjectName,
     text_column: Annotated[
-        list[str] | None, typer.Option(help="A column to show. Repeat it to join several.")
+        list[str] | None, typer.Option(help="A column with the text. Repeat it to join several.")
     ] = None,
     id_column: Annotated[str | None, typer.Option(help="The column with your own ids.")] = None,
     known_ids: Annotated[

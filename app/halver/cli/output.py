@@ -8,6 +8,12 @@ from typing import Annotated
 
 import typer
 
+from halver.errors import UserError
+
+Format = Annotated[
+    str | None,
+    typer.Option("--format", help="csv, xlsx, jsonl or ris. Default: the output's ending, or csv."),
+]
 Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", dir_okay=False, help="A file to write, instead of printing."),
@@ -29,6 +35,8 @@ def write(chunks: Iterable[bytes], output: Path | None) -> None:
     elif output.exists() and not output.is_file():  # a pipe or a device
         with output.open("wb") as stream:
             stream.writelines(chunks)
+    elif not output.parent.is_dir():
+        raise UserError(f"There is no folder “{output.parent}” to write in.")
     else:
         target = output.resolve()
         unfinished = target.with_name(f"{target.name}.unfinished")

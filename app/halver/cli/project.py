@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from halver.cli.shared import ProjectName, Where, open_project
+from halver.cli.shared import ProjectName, QuestionKey, Where, open_project, open_question
 from halver.errors import UserError
 
 app = typer.Typer(help="Look after a project's data.", no_args_is_help=True)
@@ -82,10 +82,10 @@ def restore(project: ProjectName, ids: _RowIds = None, file: _Files = None) -> N
 @app.command()
 def text(
     project: ProjectName,
-    columns: Annotated[list[str], typer.Argument(metavar="COLUMN...")],
+    columns: Annotated[list[str], typer.Argument(help="The columns to join, in this order.")],
     file: _Files = None,
 ) -> None:
-    """Make the texts of other columns, in every file or in some. Answers stay."""
+    """Take the texts from other columns, in every file or in some. Answers stay."""
     from halver.importing import run
     from halver.importing.updating import text_change
     from halver.results.audits import findings
@@ -105,7 +105,10 @@ def text(
 def dates(
     project: ProjectName,
     column: Annotated[str, typer.Option(help="The column that --order is for.")] = "",
-    order: Annotated[Literal["day-first", "month-first"] | None, typer.Option()] = None,
+    order: Annotated[
+        Literal["day-first", "month-first"] | None,
+        typer.Option(help="How that column writes its dates."),
+    ] = None,
     file: _Files = None,
 ) -> None:
     """List the dates that could be day-first or month-first, or say which they are."""
@@ -126,26 +129,18 @@ def dates(
 
 
 @app.command()
-def limit(
-    project: ProjectName,
-    where: Where = None,
-    question: Annotated[str, typer.Option(help="The question's key.")] = "label",
-) -> None:
+def limit(project: ProjectName, where: Where = None, question: QuestionKey = None) -> None:
     """Ask a question only about some rows, or without --where about all again."""
     from halver.documents import row_filters
-    from halver.projects import questions
     from halver.results.table.columns import pinned
     from halver.store import documents
 
-    workspace, found = open_project(project)
-    with workspace.database.read() as session:
-        asked = questions.with_key(session, found, question)
-    conditions = pinned(workspace, found, where or [], asked)
+    workspace, asked = open_question(project, question)
+    conditions = pinned(workspace, asked.project, where or [], asked)
     count = row_filters.limit(workspace.database, asked, conditions)
     with workspace.database.read() as session:
-        print(
-            f"The question covers {count:,} of {documents.remaining_count(session, found):,} rows."
-        )
+        total = documents.remaining_count(session, asked.project)
+    print(f"The question covers {count:,} of {total:,} rows.")
 
 
 @app.command("merges")

@@ -7,10 +7,11 @@ import typer
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from halver.store.projects import Project
+    from halver.store.projects import Project, Question
     from halver.workspace import Workspace
 
 ProjectName = Annotated[str, typer.Option("--project", help="The project's name.")]
+QuestionKey = Annotated[str | None, typer.Option(help="The question's key. Default: the first.")]
 Where = Annotated[
     list[str] | None,
     typer.Option(help="Only rows such as source=web or 'year>=2020'. Repeat it for several."),
@@ -30,6 +31,15 @@ def open_project(name: str) -> tuple["Workspace", "Project"]:
     workspace = open_workspace()
     with workspace.database.read() as session:
         return workspace, projects.named(session, name)
+
+
+def open_question(project: str, key: str | None) -> tuple["Workspace", "Question"]:
+    from halver.projects import questions
+
+    workspace, found = open_project(project)
+    with workspace.database.read() as session:
+        key = key or questions.of_project(session, found)[0].key
+        return workspace, questions.with_key(session, found, key)
 
 
 def progress_bar(description: str) -> "Progress":

@@ -8,10 +8,12 @@ from halver.cli.shared import open_workspace
 
 app = typer.Typer(help="Add accounts and let them in.", no_args_is_help=True)
 
+_Name = Annotated[str, typer.Argument(help="The account's name.")]
+
 
 @app.command()
 def add(
-    name: str,
+    name: _Name,
     admin: Annotated[bool, typer.Option("--admin", help="May work in every project.")] = False,
 ) -> None:
     """Add an account. It has no password yet: sign it in with a link."""
@@ -23,7 +25,7 @@ def add(
 
 
 @app.command()
-def link(name: str) -> None:
+def link(name: _Name) -> None:
     """Print a one-time sign-in link, which also resets a forgotten password."""
     from halver.accounts import address, credentials, users
 
@@ -35,7 +37,7 @@ def link(name: str) -> None:
 
 
 @app.command()
-def token(name: str) -> None:
+def token(name: _Name) -> None:
     """Print a new API token."""
     from halver.accounts import credentials, users
     from halver.store.people import CredentialKind

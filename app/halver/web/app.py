@@ -35,6 +35,7 @@ def create_app(workspace: Workspace, public_url: str) -> FastAPI:
         title="Halver",
         version=version("halver"),
         description="Make a token on your account page, or with `halver user token NAME`.",
+        openapi_tags=[{"name": name} for name in ("Importing", "Projects", "Questions")],  # first
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,

@@ -5,11 +5,10 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from halver.archives import archive
-from halver.cleanup import deleting, deleting_questions
+from halver.cleanup import deleting
 from halver.projects import projects
-from halver.results.audits import findings
 from halver.web import multipart, uploaded
-from halver.web.api.dependencies import Caller, LeadProject, LeadQuestion
+from halver.web.api.dependencies import Caller, LeadProject
 from halver.web.rendering import download
 from halver.web.site import ThisSite
 
@@ -55,24 +54,3 @@ def purge(site: ThisSite, user: Caller, project: str) -> None:
     with site.database.read() as session:
         found = deleting.require_deleted(session, user, projects.find(session, project))
     deleting.purge(site.workspace, found.id)
-
-
-@router.delete("/projects/{project}/questions/{question}", status_code=204)
-def delete_question(site: ThisSite, asked: LeadQuestion) -> None:
-    """With its answers. It can be brought back until it is purged."""
-    findings.up_to_date(site.workspace, asked)
-    with site.database.write() as session:
-        deleting_questions.delete_question(session, asked)
-
-
-@router.post("/projects/{project}/questions/{question}/undelete", status_code=204)
-def bring_question_back(site: ThisSite, found: LeadProject, question: str) -> None:
-    with site.database.write() as session:
-        deleting_questions.bring_back(session, found, question)
-
-
-@router.post("/projects/{project}/questions/{question}/purge", status_code=204)
-def purge_question(site: ThisSite, found: LeadProject, question: str) -> None:
-    """Remove a deleted question and its answers for good."""
-    with site.database.write() as session:
-        deleting_questions.purge(session, found, question)

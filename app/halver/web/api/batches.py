@@ -11,7 +11,7 @@ from halver.errors import NotFoundError
 from halver.web.api.dependencies import Caller, LeadQuestion
 from halver.web.site import ThisSite
 
-router = APIRouter(prefix="/projects/{project}/questions/{question}/batches", tags=["Labelling"])
+router = APIRouter(prefix="/projects/{project}/questions/{question}/batches", tags=["Questions"])
 
 
 class NewBatch(BaseModel):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from halver.documents import copies, lookup, merges, row_filters, sources
 from halver.results.table.columns import pinned
 from halver.store.sources import MergeState
-from halver.web.api.dependencies import LeadProject, LeadQuestion
+from halver.web.api.dependencies import DocumentId, LeadProject, LeadQuestion
 from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/projects/{project}", tags=["Data"])
@@ -73,7 +73,7 @@ def merge_likely(site: ThisSite, found: LeadProject) -> Regrouped:
 def decide_merge(
     site: ThisSite,
     found: LeadProject,
-    id: str,
+    halver_id: DocumentId,
     state: Annotated[MergeState, Body()],
     drop_labels: Annotated[bool, Body()] = False,
 ) -> Regrouped:
@@ -82,7 +82,7 @@ def decide_merge(
     409 where the two have different labels, unless `drop_labels`.
     """
     with site.database.read() as session:
-        position = lookup.with_id(session, found, id).position
+        position = lookup.with_id(session, found, halver_id).position
     return Regrouped(
         lost_labels=merges.decide(site.workspace, found.id, [position], state, drop_labels)
     )

@@ -18,6 +18,7 @@ from halver.web.site import Site, site_of
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 _Name = Annotated[str, Path(description="The project's name.")]
 _Key = Annotated[str, Path(description="The question's key. A new project's is `label`.")]
+DocumentId = Annotated[str, Path(alias="id", description="The document's `halver_id`.")]
 
 
 class _Call(NamedTuple):

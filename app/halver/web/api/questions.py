@@ -1,8 +1,6 @@
 """Making a question, answering it, and reading its model's verdicts."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, HTTPException, Path, Response
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,17 +8,20 @@ from halver.annotation import answers, reasons
 from halver.annotation.answers import Given
 from halver.assignment import tasks
 from halver.assignment.tasks import NoTask
+from halver.cleanup import deleting_questions
 from halver.documents import lookup
 from halver.formats.table import ExportTable
 from halver.formats.writers import WRITERS
 from halver.projects import questions
 from halver.projects.questions import QuestionSettings
 from halver.results import predictions
+from halver.results.audits import findings
 from halver.results.audits.class_lock import changing_classes
 from halver.store.answers import Kind
 from halver.store.projects import Project, Question
 from halver.web.api.dependencies import (
     Caller,
+    DocumentId,
     IsLead,
     LeadProject,
     LeadQuestion,
@@ -31,7 +32,6 @@ from halver.web.site import ThisSite
 
 router = APIRouter(prefix="/projects/{project}/questions", tags=["Questions"])
 
-_DocumentId = Annotated[str, Path(alias="id", description="The document's `halver_id`.")]
 _TRY_LATER = {
     NoTask.HELD_BY_OTHERS: "Other people are reading the documents that are left.",
     NoTask.PREPARING: "The documents are still being prepared.",
@@ -107,6 +107,27 @@ def rename_reasons(site: ThisSite, asked: LeadQuestion, new_names: dict[str, str
     return KeyedSettings.of(question)
 
 
+@router.delete("/{question}", status_code=204)
+def delete_question(site: ThisSite, asked: LeadQuestion) -> None:
+    """With its answers. It can be brought back until it is purged."""
+    findings.up_to_date(site.workspace, asked)
+    with site.database.write() as session:
+        deleting_questions.delete_question(session, asked)
+
+
+@router.post("/{question}/undelete", status_code=204)
+def bring_question_back(site: ThisSite, found: LeadProject, question: str) -> None:
+    with site.database.write() as session:
+        deleting_questions.bring_back(session, found, question)
+
+
+@router.post("/{question}/purge", status_code=204)
+def purge_question(site: ThisSite, found: LeadProject, question: str) -> None:
+    """Remove a deleted question and its answers for good."""
+    with site.database.write() as session:
+        deleting_questions.purge(session, found, question)
+
+
 @router.post(
     "/{question}/next",
     response_model=NextDocument,
@@ -136,7 +157,7 @@ def next_document(site: ThisSite, user: Caller, asked: MemberQuestion, is_lead: 
 
 @router.put("/{question}/labels/{id:path}", status_code=204)
 def put_label(
-    site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _DocumentId, given: GivenLabel
+    site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: DocumentId, given: GivenLabel
 ) -> None:
     """Returns once the answer is on disk. The same again changes nothing; another corrects it."""
     with site.database.write() as session:
@@ -147,7 +168,7 @@ def put_label(
 
 
 @router.put("/{question}/skips/{id:path}", status_code=204)
-def skip(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _DocumentId) -> None:
+def skip(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: DocumentId) -> None:
     """You are not handed this document again. It replaces any label that you gave it."""
     with site.database.write() as session:
         document = lookup.with_id(session, asked.project, halver_id)
@@ -155,7 +176,7 @@ def skip(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _Docume
 
 
 @router.put("/{question}/unsure/{id:path}", status_code=204)
-def unsure(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: _DocumentId) -> None:
+def unsure(site: ThisSite, user: Caller, asked: MemberQuestion, halver_id: DocumentId) -> None:
     """Leaves the document to a lead. It replaces any label that you gave it."""
     with site.database.write() as session:
         document = lookup.with_id(session, asked.project, halver_id)

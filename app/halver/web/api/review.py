@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
@@ -13,7 +13,7 @@ from halver.projects import full_text_stage, questions
 from halver.results.report import prisma
 from halver.results.report.prisma import Flow
 from halver.web import multipart, review_files, uploaded
-from halver.web.api.dependencies import LeadQuestion, MemberQuestion
+from halver.web.api.dependencies import DocumentId, LeadQuestion, MemberQuestion
 from halver.web.api.questions import KeyedSettings
 from halver.web.site import ThisSite
 
@@ -22,11 +22,7 @@ router = APIRouter(prefix="/projects/{project}/questions/{question}", tags=["Rev
 _FILE = {"type": "string", "format": "binary"}
 
 
-def _position(
-    site: ThisSite,
-    asked: MemberQuestion,
-    halver_id: Annotated[str, Path(alias="id", description="The document's `halver_id`.")],
-) -> int:
+def _position(site: ThisSite, asked: MemberQuestion, halver_id: DocumentId) -> int:
     reports.require_stage(asked)
     with site.database.read() as session:
         return lookup.with_id(session, asked.project, halver_id).position
