@@ -39,6 +39,10 @@ def _starts(sample: Sample, run: int, runs: int) -> Iterator[_Start]:
     likeness = sample.kernel.gram(np.array(yes[:1]), np.array(yes))[0]
     alike = np.take(yes, np.argsort(-likeness)[:15]).tolist()
     yield "15 yes that are much alike, 10 no", truth, alike + no[:10], 0
+    likeness = sample.kernel.gram(np.array(yes[:1]), np.array(no))[0]
+    misses = np.take(no, np.argsort(-likeness)[:30]).tolist()
+    yield "3 yes, and the 30 no most like one of them", truth, yes[:3] + misses, 0
+    yield "The class as the no: 20 no, 3 yes", 1 - truth, yes[:20] + no[:3], 0
     earlier = _taught(sample, run, runs, True, truth, [], 100)
     yield "100 picks, imported into another project", truth, list(earlier.labels), 0
     yield "20 picks", truth, [], 20
@@ -53,7 +57,8 @@ def _starts(sample: Sample, run: int, runs: int) -> Iterator[_Start]:
 def _taught(
     sample: Sample, run: int, runs: int, placed: bool, truth: Rows, rows: list[int], picks: int
 ) -> Learner:
-    prior = sample.prior(sample.target(run, runs)) if truth.max() == 1 else None
+    target = sample.target(run, runs)
+    prior = sample.prior(target) if (truth == sample.corpus.truth(target)).all() else None
     learner = Learner(sample.pool, replace(sample.settings, placed=placed), prior)
     learner.teach(Label(row, int(truth[row])) for row in rows)
     for _ in range(picks):

@@ -107,3 +107,8 @@ def test_picks_give_the_same_verdicts_when_they_are_imported_elsewhere(learner_o
         [row] = first.choose(Simple()).tolist()
         first.teach([Label(row, row in SPORT, queried=True)])
     assert learner_of(first.labels).svm.scores == pytest.approx(first.svm.scores)
+
+
+def test_the_misses_of_one_search_do_not_make_the_rest_a_yes(learner_of):
+    misses = np.flatnonzero(SUBJECTS == 1)[:30].tolist()
+    assert (learner_of(SPORT[:3] + misses).svm.scores > 0).mean() < 0.4

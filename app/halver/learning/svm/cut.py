@@ -19,6 +19,7 @@ _LABELS_READ = 400
 _BINS, _STEPS = 200, 25
 _MEAN_HOLD, _WIDTH_HOLD, _SHARE_HOLD, _EITHER_CLASS = 0.02, 0.015, 0.04, 0.005
 """What one label counts for, where the whole pool counts for 1."""
+_MOST_PLUS = 0.6
 _AS_NEAR_AS_PICKS, _AS_FAR_AS_THE_POOL = 0.75, 0.95
 """The labels' mean distance from 0, as a share of the pool's."""
 _LONE_QUANTILES, _LONE_HOLDS = (0.4, 0.95), (0.3, 1e-5)
@@ -57,10 +58,14 @@ class Placement:
         pool, *sides = np.split(scores, [len(self.sample), len(self.sample) + len(minus)])
         if np.ptp(pool) < 1e-6:
             return 0.0
+        cut = _best_cut(pool, sides, is_plus)
+        # The misses of one search are so alike that they pass for a rare −, and the rest for +.
+        if cut < 0 and np.mean(pool > cut) > _MOST_PLUS:
+            return 0.0
         # Imported labels may be an earlier model's picks. They lie near 0, and put it right too.
         distance = max(np.abs(side).mean() for side in sides if len(side)) / np.abs(pool).mean()
         share = float(np.interp(distance, (_AS_NEAR_AS_PICKS, _AS_FAR_AS_THE_POOL), (0, 1)))
-        return self.sign * self.weight * share * _best_cut(pool, sides, is_plus)
+        return self.sign * self.weight * share * cut
 
 
 def _best_cut(pool: Floats, sides: list[Floats], is_plus: Flags) -> float:
