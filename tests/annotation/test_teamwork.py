@@ -1,6 +1,6 @@
 import pytest
 
-from halver.accounts import access, members
+from halver.accounts import access, invitations, members
 from halver.annotation import answers, disputes, progress, teamwork
 from halver.assignment.tasks import NoTask
 from halver.errors import ForbiddenError, UserError
@@ -73,14 +73,16 @@ def test_a_correction_of_a_files_label_outlasts_its_leads_role(study, leaves):
     assert (study.labels(), queue(study)) == (["0"], {})
 
 
-def test_two_leads_who_remove_each_other_at_once_leave_one(study):
+def test_a_lead_who_was_demoted_a_moment_ago_changes_no_team(study):
     study.add_rows([("text",), ("some text",)])
     one, two = (study.add_user(name, Role.LEAD) for name in ("One", "Two"))
-    project = study.project  # both requests have passed the check of their role
+    project = study.project  # every request has passed the check of their role
     with study.database.write() as session:
         members.change_role(session, project, one, two.id, Role.ANNOTATOR)
     with pytest.raises(ForbiddenError), study.database.write() as session:
         members.remove(session, project, two, one.id)
+    with pytest.raises(ForbiddenError), study.database.write() as session:
+        invitations.invite(session, project, two, Role.LEAD, "")
     with study.database.read() as session:
         assert access.role_in(session, one, project) is Role.LEAD
 

@@ -68,7 +68,7 @@ def test_new_text_columns_reach_search_and_copies_even_after_a_crash(study, web,
 
     calls, add = iter([True, False]), search_index.add
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("halver.importing.storing._BATCH_ROWS", 1)
+        patch.setattr("halver.importing.storing.BATCH_ROWS", 1)
 
         def dies_the_second_time(*arguments):
             if not next(calls):

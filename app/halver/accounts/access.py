@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from halver.errors import ForbiddenError, NotFoundError
 from halver.store import direct
 from halver.store.people import User
-from halver.store.projects import Member, Project, Role
+from halver.store.projects import Member, Project, Role, lock_project
 
 _ROLE = select(Member.role).filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
 
@@ -19,6 +19,11 @@ def role_in(session: Session, user: User, project: Project) -> Role | None:
 
 def require(session: Session, user: User, project: Project | None, role: Role) -> Project:
     return admit(project, role_in(session, user, project) if project else None, role)
+
+
+def require_lead_until_commit(session: Session, user: User, project: Project) -> None:
+    """For a change to the team, since another lead may have removed the user just now."""
+    require(session, user, lock_project(session, project.id), Role.LEAD)
 
 
 def admit(project: Project | None, held: Role | None, role: Role) -> Project:

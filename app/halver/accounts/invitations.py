@@ -7,6 +7,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from halver import typed_text
+from halver.accounts import access
 from halver.accounts.credentials import digest
 from halver.errors import NotFoundError
 from halver.store.base import now
@@ -19,6 +20,7 @@ VALID_FOR = timedelta(days=7)
 
 def invite(session: Session, project: Project, lead: User, role: Role, meant_for: str) -> str:
     """The link's secret, which cannot be shown again."""
+    access.require_lead_until_commit(session, lead, project)
     session.execute(delete(Invitation).where(Invitation.expires_at <= now()))
     secret = secrets.token_hex(32)
     session.add(

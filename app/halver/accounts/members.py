@@ -8,7 +8,7 @@ from halver.errors import NotFoundError, UserError
 from halver.store.answers import Reservation
 from halver.store.invitations import Invitation
 from halver.store.people import User
-from halver.store.projects import Member, Project, Question, Role, lock_project
+from halver.store.projects import Member, Project, Question, Role
 
 
 def of_project(session: Session, project: Project) -> list[tuple[User, Role]]:
@@ -40,8 +40,7 @@ def remove(session: Session, project: Project, lead: User, user_id: int) -> None
 def _other_member(session: Session, project: Project, lead: User, user_id: int) -> Member:
     if user_id == lead.id:  # so a project always keeps a lead
         raise UserError("Ask another lead to change your own place in the project.")
-    # Or two leads could remove each other at once.
-    access.require(session, lead, lock_project(session, project.id), Role.LEAD)
+    access.require_lead_until_commit(session, lead, project)
     if member := session.get(Member, (project.id, user_id)):
         return member
     raise NotFoundError("That person is not in this project.")

@@ -20,7 +20,7 @@ from halver.store.projects import Project
 from halver.store.sources import SourceFile
 
 # Short transactions, since on SQLite an answer waits for each one.
-_BATCH_ROWS = 400
+BATCH_ROWS = 400
 _BATCH_CHARACTERS = 150_000
 _SHORTER_WHEN_CONTESTED = 8
 _CHANGED = "The file changed while it was being read."
@@ -86,7 +86,7 @@ def discard_unpublished(database: Database, project: Project) -> None:
             stop = session.scalar(last)
             if stop is None or stop < project.document_count:
                 return
-            start = max(project.document_count, stop - _BATCH_ROWS // _shorter(database))
+            start = max(project.document_count, stop - BATCH_ROWS // _shorter(database))
             search_index.remove(session, project.id, start, stop + 1)
             session.execute(
                 delete(Document).filter_by(project_id=project.id).where(Document.position >= start)
@@ -100,7 +100,7 @@ def in_batches(rows: Iterable[Values], database: Database | None = None) -> Iter
     for row in rows:
         batch.append(row)
         characters += _characters(row) // 2  # a document holds its text twice
-        if len(batch) * shorter >= _BATCH_ROWS or characters * shorter >= _BATCH_CHARACTERS:
+        if len(batch) * shorter >= BATCH_ROWS or characters * shorter >= _BATCH_CHARACTERS:
             yield batch
             batch, characters, shorter = [], 0, _shorter(database)
     if batch:
