@@ -65,9 +65,3 @@ document.addEventListener("DOMContentLoaded", () => {
     if (target.closest("#note")) drafts.set(shownPosition(), target.value);
   });
 });
-
-// In Settings, the main Save button reloads the page, and would drop what was typed in these forms.
-addEventListener("beforeunload", (event) => {
-  const fields = [...document.querySelectorAll("[data-own-save] :is(input, textarea)")];
-  if (fields.some((field) => field.value !== field.defaultValue)) event.preventDefault();
-});
