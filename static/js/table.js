@@ -67,7 +67,7 @@ document.addEventListener("DOMContentLoaded", () => {
   document.addEventListener("keydown", (event) => {
     if (!currentRow() || event.target.closest("input:not([type=checkbox]), textarea, select, .menu")) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") close();
+    if (event.key === "Escape") return close();
     const row = { j: currentRow().nextElementSibling, k: currentRow().previousElementSibling }[event.key];
     row?.querySelector(".opens").click();
     row?.scrollIntoView({ block: "nearest" });

@@ -27,6 +27,8 @@ def test_from_a_search_to_a_batch_and_back(study, web, open_page):
     opened.get_by_role("heading", name="Document 1").click()
     page.keyboard.press("j")
     expect(page.locator("tr[aria-current]")).not_to_have_id("row-1")
+    page.keyboard.press("Escape")
+    expect(page.locator("tr[aria-current]")).to_have_count(0)
 
     ticks = page.get_by_label("Select document")
     ticks.nth(0).click()

@@ -83,7 +83,8 @@ def _summary(classes: Classes, values: dict[str, str | None], counts: Counter[st
     lines = []
     if by_class := ", ".join(f"{sizes[v]:,} “{name}”" for v, name in classes if sizes[v]):
         lines.append(f"Labels taken: {sizes.total() - sizes[None]:,}. They are done: {by_class}.")
-    if classes.are_two and (yes := [text for text in values if values[text] == YES]):
+    yes = [text for text in values if values[text] == YES]
+    if classes.are_two and yes not in ([], [YES]):
         lines.append(f"The yes, which exports write as 1: {listing(yes)}.")
     if sizes[None]:
         lines.append(f"Values that are no label: {sizes[None]:,}. Those are open.")

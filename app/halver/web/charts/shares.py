@@ -23,7 +23,9 @@ def by_group(question: Question, shares: Shares, value: str) -> Chart | None:
         (share, name_of(each)) for each in drawn if (share := each.classes[key].value) is not None
     )
     ends = dict.fromkeys(f"{percent(share)} in {group}" for share, group in known[:1] + known[-1:])
-    said = f"{'From ' * (len(ends) > 1)}{' to '.join(ends)}" if known else "Only bounds are known"
+    said = " and highest at ".join(ends) or "Only bounds are known"
+    if len(ends) > 1:
+        said = f"Lowest at {said}"
     if not shares.per and len(drawn) < len(shares.groups):
         said += f", among the {_MOST_BARS} largest groups"
     return Chart(
