@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from sqlalchemy import select
@@ -45,6 +46,14 @@ def test_a_password_signs_in_and_ends_other_sessions(web):
     assert is_in(client)
     assert reply.headers["location"] == "/"
     assert "httponly" in reply.headers["set-cookie"].lower()
+
+
+def test_a_shared_link_keeps_its_filters_through_signing_in(web):
+    web.browser().post("/account/password", data={"new": PASSWORD})
+    link = "/questions/1/documents?q=oil+%26+gas&where=year%3E2020"
+    asked = web.stranger().get(link).headers["location"]
+    [wanted] = parse_qs(urlsplit(asked).query)["next"]
+    assert sign_in(web, PASSWORD, wanted=wanted)[1].headers["location"] == link
 
 
 def test_changing_a_password_needs_the_old_one_or_a_fresh_link(web):

@@ -68,6 +68,8 @@ def _signed_out(request: Request, _error: Exception) -> Response:
     if is_htmx(request):
         return _reply(request, 401, "You have been signed out. Reload the page to sign in again.")
     wanted = request.scope["path"].removeprefix(site_of(request).prefix)
+    if query := request.scope["query_string"].decode("latin-1"):
+        wanted += f"?{query}"
     comes_back = request.method == "GET" and wanted != "/"
     return redirect(
         request, f"/sign-in?{urlencode({'next': wanted})}" if comes_back else "/sign-in"

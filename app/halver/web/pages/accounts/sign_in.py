@@ -17,7 +17,7 @@ from halver.web.site import Site, ThisSite
 
 public_router = APIRouter(prefix="/sign-in")
 
-_OWN_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
+_OWN_PATH = re.compile(r"(/[\w-]+)+(\?[!-~]*)?", re.ASCII)
 
 
 async def _password_turn(site: ThisSite) -> AsyncIterator[None]:
