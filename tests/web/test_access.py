@@ -3,8 +3,12 @@
 import re
 from enum import IntEnum
 
+import pytest
 from fastapi.routing import iter_route_contexts
 
+from halver.learning.goals import GOALS
+from halver.projects import projects, questions
+from halver.projects.questions import QuestionSettings
 from halver.store.projects import Role
 from tests.support.corpus import stories, write_texts
 
@@ -105,6 +109,10 @@ def is_refused(reply):
     return reply.status_code in (401, 403, 404) and any(words in reply.text for words in REFUSALS)
 
 
+def _path(route, values):
+    return re.sub(r"\{(\w+).*?\}", lambda match: str(values.get(match[1], 1)), route)
+
+
 def test_every_route_is_listed_here(web):
     served = {
         (method, route.path)
@@ -141,9 +149,25 @@ def test_each_route_admits_exactly_whom_it_should(study, web, tmp_path):
 
     wrong = []
     for (method, route), least in ROUTES.items():
-        path = re.sub(r"\{(\w+).*?\}", lambda match: str(values.get(match[1], 1)), route)
+        path = _path(route, values)
         for who, client in clients.items():
             reply = client.request(method, path, json={} if "/api/" in path else None)
             if reply.status_code >= 500 or is_refused(reply) != (who < least):
                 wrong.append((who.name, method, route, reply.status_code))
     assert not wrong
+
+
+@pytest.mark.backend("sqlite")
+@pytest.mark.parametrize("goal", GOALS)
+def test_no_page_fails_before_the_first_documents_are_in(study, web, goal):
+    client = web.browser()
+    client.headers["Authorization"] = f"Bearer {study.secret(study.lead)}"
+    with study.database.write() as session:
+        project = projects.create(session, "empty", study.lead, QuestionSettings(goal=goal))
+        [question] = questions.visible(session, project, True)
+    values = {"project": "empty", "question": "label"}
+    values |= {"project_id": project.id, "question_id": question.id}
+    paths = [_path(route, values) for method, route in ROUTES if method == "GET"]
+    paths += [f"/questions/{question.id}/charts?name={name}" for name in ("changes", "labels")]
+    assert client.get(f"/questions/{question.id}").status_code == 200
+    assert [path for path in paths if client.get(path).status_code >= 500] == []

@@ -29,7 +29,7 @@ class SuspectedError(NamedTuple):
 def listed(workspace: Workspace, question: Question) -> list[SuspectedError]:
     """Empty during an audit: mending only the answers it disputes would flatter the model."""
     with workspace.database.read() as session:
-        if not question.project.document_count or open_audit(session, question):
+        if open_audit(session, question):
             return []
         model = workspace.selection.model(question)
         found = _suspected(session, question, model)
@@ -42,8 +42,6 @@ def held_out_verdicts(workspace: Workspace, question: Question) -> dict[int, str
 
     They are the latest audit's frozen verdicts on its sample, and what a suspected error should be.
     """
-    if not question.project.document_count:
-        return {}
     model, frozen = workspace.selection.model(question), {}
     with workspace.database.read() as session:
         audits = audits_of(session, question)

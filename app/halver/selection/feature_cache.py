@@ -86,6 +86,8 @@ class FeatureCache:
         `held` is what an earlier call gave for this version of the corpus. The very same object
         comes back as long as there is nothing better.
         """
+        if not project.document_count:  # its first import still runs
+            return None
         found = self.load(project, held)
         if wait:
             return self._complete(project, found)

@@ -111,6 +111,8 @@ def texts(session: Session, project: Project, start: int, stop: int) -> list[str
 
 def uploaded(session: Session, project: Project, positions: Sequence[int]) -> list[Uploaded]:
     """One batch of rows. Their positions are in rising order."""
+    if not len(positions):
+        return []
     first, last = positions[0], positions[-1]
     is_run = last - first + 1 == len(positions)
     wanted = Document.position.between(first, last) if is_run else Document.position.in_(positions)

@@ -33,7 +33,7 @@ def charts(
     if name and name not in offered:
         raise NotFoundError("This question has no such chart.")
     chart, shown = None, name
-    for shown in ([name] if name else offered) if question.project.document_count else []:
+    for shown in [name] if name else offered:
         if chart := offered[shown][1](site.workspace, question):
             break
     return render(
