@@ -29,7 +29,7 @@ def require_lead_until_commit(session: Session, user: User, project: Project) ->
 def admit(project: Project | None, held: Role | None, role: Role) -> Project:
     """`require`, for someone whose role is already known."""
     if project is None or held is None or project.deleted_at:
-        raise NotFoundError("There is no such project.")
+        raise NotFoundError("There is no such project, or you are not in it.")
     if role is Role.LEAD and held is not Role.LEAD:
         raise ForbiddenError("Only a lead of this project can do that.")
     return project
