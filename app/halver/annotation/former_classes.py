@@ -12,7 +12,10 @@ from halver.store.classes import Classes
 from halver.store.projects import Question
 
 _VOTING = (*OPINIONS, Kind.SKIP)
-_CLEAR_VOTES = delete(Vote).filter_by(question_id=bindparam("question"), position=bindparam("at"))
+_CLEAR_VOTES = delete(Vote).where(
+    Vote.question_id == bindparam("question"),
+    Vote.position.in_(bindparam("positions", expanding=True)),
+)
 _LOST_ITS_CLASS = select(Answer).where(
     Answer.question_id == LabelRow.question_id,
     Answer.position == LabelRow.position,
@@ -25,19 +28,23 @@ _REOPENED = (
 )
 
 
-def recount(session: Session, question: Question, log: list[LoggedAnswer]) -> list[LoggedAnswer]:
-    """One document's log in today's classes. Its votes are made to match."""
+def recount(
+    session: Session, question: Question, logs: list[list[LoggedAnswer]]
+) -> list[list[LoggedAnswer]]:
+    """Each document's log in today's classes. Their votes are made to match."""
     if question.former_classes is None:
-        return log
-    counted = _in_todays_classes(log, question.classes)
-    where = {"question_id": question.id, "position": log[0].position}
+        return logs
+    classes = question.classes
+    counted = [_in_todays_classes(log, classes) for log in logs]
     votes = [
-        where | {"user_id": a.user_id, "answer_id": a.id, "kind": a.kind, "value": a.value}
-        for a in counted
+        {"question_id": question.id, "position": a.position, "user_id": a.user_id}
+        | {"answer_id": a.id, "kind": a.kind, "value": a.value}
+        for log in counted
+        for a in log
         if a.is_vote
     ]
-    if any(answer.user_id for answer in log):
-        direct.run(session, _CLEAR_VOTES, question=question.id, at=log[0].position)
+    positions = [log[0].position for log in logs]
+    direct.run(session, _CLEAR_VOTES, question=question.id, positions=positions)
     if votes:
         session.connection().execute(insert(Vote), votes)
     return counted

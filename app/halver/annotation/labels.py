@@ -111,9 +111,10 @@ def _settle(session: Session, question: Question, revision: int, positions: list
     rows = direct.run(session, _LOGS, question=question.id, positions=positions).all()
     width = len(LoggedAnswer._fields)
     writes: dict[Any, list[dict[str, Any]]] = defaultdict(list)
-    for position, group in groupby(rows, attrgetter("position")):
-        of_document = list(group)
-        log = recount(session, question, [LoggedAnswer(*row[:width]) for row in of_document])
+    by_document = [list(group) for _, group in groupby(rows, attrgetter("position"))]
+    logs = [[LoggedAnswer(*row[:width]) for row in group] for group in by_document]
+    for of_document, log in zip(by_document, recount(session, question, logs), strict=True):
+        position = log[0].position
         *stored, origin = of_document[0][width:]
         old = Resolution(*stored)
         needed = question.answers_needed if _overlap_draw(position) < question.overlap else 1
