@@ -96,6 +96,7 @@ def test_hints_for_many_classes(study):
         ("1|0|-1", "Yes|No", [1, 0, None]),
         ("x||x|", "Yes|No", [1, 0, 1, 0]),
         ("ham|spam|Ham|", "Yes|No", [0, 1, 0, None]),
+        ("ham|spam|eggs|yes|no", "Yes|No", [None, None, None, 1, 0]),
         ("sport|other|sport", "Sport|Not sport", [1, 0, 1]),
         ("yes|excluded|Include", "Exclude|Include", [0, 1, 0]),
         (

@@ -115,14 +115,17 @@ def _as_a_whole(meanings: dict[str, Shares], counts: Counter[str]) -> dict[str, 
     sizes: Counter[str] = Counter()
     for text, count in counts.items():
         sizes[_plain(text)] += count
+        if len(sizes) > 2:  # enough to know, in a column of a million scores
+            break
     if len(sizes) == 1:  # a rule marks its matches, and leaves the other rows empty
         marked = float(all(each != {YES: 0} for each in meanings.values()))
         return {text: {YES: marked} for text in meanings} | {"": {YES: 1 - marked}}
-    known = {_plain(text): shares[YES] for text, shares in meanings.items() if shares}
-    if len(sizes) == 2 and len(known) < 2:
-        # As with "spam" and "ham", the rarer is taken for the yes. The answers can overrule that.
-        one, share = next(iter(known.items()), (sizes.most_common()[1][0], 1))
-        return {text: {YES: float((_plain(text) == one) == (share > 0))} for text in meanings}
+    if len(sizes) == 2:
+        known = {_plain(text): shares[YES] for text, shares in meanings.items() if shares}
+        if len(known) < 2:
+            # As with "spam" and "ham", the rarer is taken for the yes. Answers can overrule that.
+            one, share = next(iter(known.items()), (sizes.most_common()[1][0], 1))
+            return {text: {YES: float((_plain(text) == one) == (share > 0))} for text in meanings}
     if {each[YES] for each in meanings.values() if each} == {-1, 0, 1}:  # −1 is "not labelled"
         return {text: shares for text, shares in meanings.items() if shares != {YES: -1}}
     return meanings
