@@ -128,6 +128,20 @@ def test_an_audit_keeps_its_rows_and_says_when_they_are_no_longer_the_projects(s
     assert (before.is_of_other_rows, after.is_of_other_rows) == (False, True)
     assert after.findings == before.findings
 
+    restore(study, [0])
+    study.add_texts(["The wrong file"])
+    assert question_status.of(study.workspace, study.question).audited.is_of_other_rows
+    remove(study, [80])
+    again = question_status.of(study.workspace, study.question).audited
+    assert (again.is_of_other_rows, again.is_of_earlier_model) == (False, True)
+
+
+@pytest.mark.backend("sqlite")
+def test_a_removed_row_says_so_on_its_page(study, web):
+    remove(study.add_texts(stories(2)), [1])
+    browser, url = web.browser(), f"/questions/{study.question.id}/documents"
+    assert ["has been removed" in words(browser.get(f"{url}/{n}")) for n in (0, 1)] == [False, True]
+
 
 @pytest.mark.backend("sqlite")
 def test_a_removal_holds_while_a_larger_corpus_is_being_prepared(study, monkeypatch):

@@ -122,10 +122,11 @@ def of_audit(workspace: Workspace, question: Question, audit: Audit) -> AuditSta
         has_both = question.goal != FIND_ALL and None not in (threshold, audit.threshold)
         if has_both and audit.has_model and threshold != audit.threshold:
             moved = evidence.figures(YES, threshold)
-        other_rows = audit.document_count != question.project.document_count or not (
-            evidence.covers(model.covered)
-        )
-        is_earlier = other_rows or findings.is_of_earlier_model(session, question, audit, model)
+        size = question.project.document_count
+        other_rows = len(model.covered) != size or not evidence.covers(model.covered)
+        # Rows that came and went again are no longer counted, but have changed the features.
+        is_earlier = other_rows or audit.document_count != size
+        is_earlier = is_earlier or findings.is_of_earlier_model(session, question, audit, model)
         corrected = sample.answered(session, question, audit).corrected(question.classes)
     found = Findings.of(audit)
     classes = found.checked_classes(question.classes)

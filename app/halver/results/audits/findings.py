@@ -101,7 +101,7 @@ class Evidence:
         return cls(stored, draws, [draw.value for draw in draws])
 
     def covers(self, rows: Flags) -> bool:
-        return np.array_equal(self.snapshot.covered, rows)
+        return np.array_equal(np.flatnonzero(self.snapshot.covered), np.flatnonzero(rows))
 
     def verdicts(self) -> dict[int, str]:
         """The frozen ones on the sample, by position."""

@@ -9,6 +9,7 @@ from halver.annotation import answers, disputes, history, reservations
 from halver.documents import citations, lookup, search_query
 from halver.documents.sources import text_columns_of
 from halver.formats.table import cell_text
+from halver.store import documents
 from halver.store.answers import LabelRow
 from halver.store.columns.column import cell_in
 from halver.web.pages.annotation.answer_form import AnswerForm
@@ -46,6 +47,7 @@ def document_page(
             question=question,
             entry=entry,
             citation=citation,
+            is_removed=position in documents.removed(session, project),
             is_beside=is_htmx(request),
             words=search_query.wanted_words(q),
             cells={column: cell for column, cell in cells.items() if cell_text(cell)},
