@@ -11,16 +11,20 @@ from functools import lru_cache
 from pylatexenc.latex2text import LatexNodes2Text
 
 _LETTER = r"(?:\\[ij](?![a-z]) ?|[A-Za-z])"
+# Every branch of these patterns starts with a plain character, so that `re` can skip to the next.
 _PIECE = re.compile(
-    rf"""(?P<accent>\\[`'^"~=.](?:\{{{_LETTER}\}}|{_LETTER})"""
-    rf"|\\[cuvHkrdb](?:\{{{_LETTER}\}}| {_LETTER}))"
+    rf"""\\(?P<accent>[`'^"~=.](?:\{{{_LETTER}\}}|{_LETTER})"""
+    rf"|[cuvHkrdb](?:\{{{_LETTER}\}}| {_LETTER}))"
     r"|\\(?P<escaped>[%&$#_{} ,;])"
     r"|\\(?P<word>[A-Za-z]+)(?P<after> ?(?=[a-z])|\{\}|(?=(?P<argument>\{)))?"
-    r"|[{}]|\\[-/]"
+    r"|\{|\}|\\[-/]"
 )
 # Not "$5 to $9".
-_MATH = re.compile(r"(?<!\\)\$(?=[^$]{0,200}[\\^_<>=]|[A-Za-z]\w?\$)([^$]{0,200}[^\s\\$])\$(?!\d)")
+_MATH = re.compile(
+    r"\$(?<!\\\$)(?=[^$]{0,200}[\\^_<>=]|[A-Za-z]\w?\$)([^$]{0,200}[^\s\\$])\$(?!\d)"
+)
 _FRACTION = re.compile(r"\\[dt]?frac ?\{([^{}]{0,200})\} ?\{([^{}]{0,200})\}")
+_TIE = re.compile(r"~(?:(?<=[^\W\d]\.~)|(?<=[^\W\d]~)(?=\w))")
 _FONT = re.compile(r"it|bf|em|rm|sc|sl|tt|sf|relax")
 _PUNCTUATION = {"---": "—", "--": "–", "``": "“", "''": "”"}
 _MORE_SYMBOLS = {"textless": "<", "textgreater": ">", "lt": "<", "gt": ">", "textbar": "|"}
@@ -30,7 +34,7 @@ def plain_text(value: str) -> str:
     text = _PIECE.sub(_plain_piece, _FRACTION.sub(_fraction, _MATH.sub(r"\1", value)))
     for written, meant in _PUNCTUATION.items():
         text = text.replace(written, meant)
-    return unicodedata.normalize("NFC", re.sub(r"(?<=[^\W\d]\.)~|(?<=[^\W\d])~(?=\w)", " ", text))
+    return unicodedata.normalize("NFC", _TIE.sub(" ", text))
 
 
 def _fraction(found: re.Match[str]) -> str:
@@ -39,7 +43,7 @@ def _fraction(found: re.Match[str]) -> str:
 
 def _plain_piece(found: re.Match[str]) -> str:
     if found["accent"]:
-        return _converted(found["accent"])
+        return _converted(found[0])
     if found["escaped"]:
         return " " if found["escaped"] in ",;" else found["escaped"]
     if not (word := found["word"]) or _FONT.fullmatch(word):
