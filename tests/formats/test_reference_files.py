@@ -141,3 +141,11 @@ def test_a_terminals_colour_codes_hide_no_bibtex_field(records):
     entry = "@article{a,\n  title = {Oil},\n  abstract = {" + "More words. " * 200 + "}\n}\n"
     coloured = entry.replace("  title = {Oil},", "\x1b[32m  title = {Oil},\x1b[0m")
     assert records(coloured, "a.bib") == records(entry, "a.bib")
+
+
+def test_two_passes_over_the_references_do_not_disturb_each_other(opened):
+    table = opened("".join(f"@book{{k,title={{Book {n}}}}}\n" for n in range(3)), "books.bib")
+    pairs = zip(table.rows(), table.rows(), strict=True)
+    assert [(a.line, b.cells["title"]) for a, b in pairs] == [
+        (n + 1, f"Book {n}") for n in range(3)
+    ]

@@ -1,7 +1,10 @@
 """Make a table of a file's references."""
 
-from collections.abc import Callable, Iterator
+import pickle
+import weakref
+from collections.abc import Iterator
 from itertools import dropwhile
+from tempfile import TemporaryFile
 
 from halver.errors import UserError
 from halver.formats.json_files.records import check_nesting
@@ -23,26 +26,46 @@ _TWO_TITLES = (
 
 def open_citations(source: Source, style: Style) -> Table:
     lacking = f"{style.name} references: none has a {style.start} line"
-    return _table(lambda: read_entries(source, style), style.fields, lacking)
+    return _table(read_entries(source, style), style.fields, lacking)
 
 
 def open_bibtex(source: Source) -> Table:
-    return _table(lambda: bibtex.bibtex_entries(source), bibtex.FIELDS, "BibTeX entries")
+    return _table(bibtex.bibtex_entries(source), bibtex.FIELDS, "BibTeX entries")
 
 
 def open_endnote(source: Source) -> Table:
-    return _table(lambda: endnote.tagged_entries(source), RIS.fields, "EndNote references")
+    return _table(endnote.tagged_entries(source), RIS.fields, "EndNote references")
 
 
 def open_endnote_xml(source: Source) -> Table:
-    return _table(lambda: endnote.xml_entries(source), RIS.fields, "EndNote references")
+    return _table(endnote.xml_entries(source), RIS.fields, "EndNote references")
 
 
-def _table(entries: Callable[[], Iterator[Citation]], fields: MainFields, what: str) -> Table:
+class _ParsedEntries:
+    """Parsing is slow, and an import passes over the rows several times. So they wait on disk."""
+
+    def __init__(self) -> None:
+        self._file, self._count = TemporaryFile(), 0  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def add(self, entry: Citation) -> None:
+        pickle.dump(entry, self._file)
+        self._count += 1
+
+    def __iter__(self) -> Iterator[Citation]:
+        place = 0
+        for _ in range(self._count):
+            self._file.seek(place)  # another pass may be under way
+            entry, place = pickle.load(self._file), self._file.tell()
+            yield entry
+
+
+def _table(entries: Iterator[Citation], fields: MainFields, what: str) -> Table:
     seen: dict[str, None] = {}
     exported: dict[str, None] = {}
-    warnings = RowWarnings()
-    for entry in entries():
+    warnings, parsed = RowWarnings(), _ParsedEntries()
+    for entry in entries:
+        parsed.add(entry)
         cells = cells_of(entry, fields)
         seen |= dict.fromkeys(cells)
         exported |= dict.fromkeys(dropwhile(EXPORT_ID.__ne__, cells))
@@ -57,7 +80,7 @@ def _table(entries: Callable[[], Iterator[Citation]], fields: MainFields, what: 
     columns = unique_names(names)
 
     def rows() -> Iterator[Row]:
-        for entry in entries():
+        for entry in parsed:
             cells = cells_of(entry, fields)
             values = (cells.get(name, "") for name in names)
             yield Row(entry.line, dict(zip(columns, values, strict=True)))
