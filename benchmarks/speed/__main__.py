@@ -12,6 +12,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,7 @@ import psutil
 
 from benchmarks import postgres
 from benchmarks.speed.bench import Bench, Programs
+from benchmarks.speed.features import timing
 from benchmarks.speed.parts import (
     beside_import,
     browser,
@@ -57,6 +59,7 @@ STEPS: list[tuple[str, Callable[[Bench], None]]] = [
     ("servers", two_servers.run),
     ("classes", many_classes.run),
     ("table", table.run),
+    *((f"new-{group}", partial(timing.run, group)) for group in timing.GROUPS),
     ("embeddings", kinds.embeddings),
     ("imdb", kinds.long_texts),
     ("asreview-13k", race.on_reuters),

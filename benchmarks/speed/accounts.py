@@ -16,15 +16,15 @@ def found_in(text: str, pattern: str) -> str:
 
 
 def new_token(signed_in: httpx.Client) -> str:
-    page = signed_in.post("/account/tokens", headers=_csrf(signed_in))
+    page = signed_in.post("/account/tokens", headers=csrf(signed_in))
     return found_in(page.text, r'class="secret">([^<]+)<')
 
 
 def invite_annotators(lead: httpx.Client, port: int, question_path: str, count: int) -> list[str]:
     """Each joins by an invitation of their own. Gives their tokens."""
-    tokens, csrf = [], _csrf(lead)
+    tokens, headers = [], csrf(lead)
     for number in range(count):
-        page = lead.post(f"{question_path}/team/invitations", headers=csrf)
+        page = lead.post(f"{question_path}/team/invitations", headers=headers)
         account = {"name": f"annotator-{number}", "password": secrets.token_hex(8)}
         with closing(http_client(port)) as guest:
             guest.post(found_in(page.text, r"(/join/\w+)"), data=account)
@@ -32,6 +32,6 @@ def invite_annotators(lead: httpx.Client, port: int, question_path: str, count: 
     return tokens
 
 
-def _csrf(signed_in: httpx.Client) -> dict[str, str]:
+def csrf(signed_in: httpx.Client) -> dict[str, str]:
     page = signed_in.get("/account")
     return {"X-CSRF-Token": found_in(page.text, r'"X-CSRF-Token": "([^"]+)"')}

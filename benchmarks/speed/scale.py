@@ -7,6 +7,8 @@ class Scale(NamedTuple):
     small: int
     medium: int
     large: int
+    usual: int
+    """The features are timed at this size, and at ten times it."""
     reuters: int
     turns: int
     """In each sitting at the three sizes."""
@@ -32,6 +34,7 @@ FULL = Scale(
     small=10_000,
     medium=100_000,
     large=1_000_000,
+    usual=3000,
     reuters=13_000,
     turns=60,
     short_turns=40,
@@ -50,6 +53,7 @@ QUICK = Scale(
     small=300,
     medium=3000,
     large=5000,
+    usual=1000,
     reuters=500,
     turns=4,
     short_turns=4,

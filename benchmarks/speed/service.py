@@ -93,12 +93,12 @@ class Service:
         """Of the process that answers requests."""
         return float(sum(psutil.Process(self._process.pid).cpu_times()[:2]))
 
-    def wait_until_quiet(self) -> None:
+    def wait_until_quiet(self, seconds: float = 0.5) -> None:
         """Lets the work of starting up end, for at most half a minute."""
-        for _ in range(60):
+        for _ in range(round(30 / seconds)):
             before = self.cpu_seconds()
-            time.sleep(0.5)
-            if self.cpu_seconds() - before < 0.05:
+            time.sleep(seconds)
+            if self.cpu_seconds() - before < seconds / 10:
                 return
 
     def own_mb(self) -> float:
