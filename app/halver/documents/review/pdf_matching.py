@@ -1,7 +1,8 @@
 """Which record a PDF is of, by the DOI or title in its name or on its first page."""
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -31,10 +32,18 @@ class PdfMatch(NamedTuple):
 class PdfMatcher:
     def __init__(self, candidates: Iterable[Candidate]) -> None:
         """A record comes once for each of its rows."""
-        rows = list(candidates)
-        self._titles = [(row.record, title) for row in rows if (title := _letters(row.title))]
-        self._dois = [(row.record, row.doi.casefold()) for row in rows if row.doi]
-        self._doi_words = [(record, plain(doi)) for record, doi in self._dois]
+        self._titles_of: dict[int, list[str]] = defaultdict(list)
+        self._titles_by_start: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._dois: dict[str, set[int]] = defaultdict(set)
+        self._doi_words: dict[str, set[int]] = defaultdict(set)
+        for record, written, doi in candidates:
+            if title := _letters(written):
+                self._titles_of[record].append(title)
+                self._titles_by_start[title[:_TELLING_TITLE]].append((record, title))
+            if doi:
+                self._dois[doi.casefold()].add(record)
+                self._doi_words[plain(doi.casefold())].add(record)
+        self._with_doi = _records(self._dois, self._dois)
 
     def match(self, file_name: str, first_page: str) -> PdfMatch:
         name = unquote(_COPY_MARK.sub("", file_name))
@@ -42,7 +51,7 @@ class PdfMatcher:
         spellings = printed | {doi.rstrip(".,;:)]") for doi in printed}
         top = _letters(first_page)[:_TOP_OF_PAGE]
         by_name, by_title_in_name = self._by_doi_in_name(name), self._by_title_in_name(name)
-        by_doi = {record for record, doi in self._dois if doi in spellings}
+        by_doi = _records(self._dois, spellings)
         signs = [each for each in (by_name, by_title_in_name, by_doi, self._by_title(top)) if each]
         agreed = set.intersection(*signs) if signs else set()
         if len(agreed) != 1:
@@ -53,32 +62,40 @@ class PdfMatcher:
         # Errata and comments quote a paper's title, and other papers cite its DOI.
         above = self._above_title(record, top)
         is_notice = above is not None and _NOTICE.search(above)
-        has_other_doi = printed and not by_doi and any(each == record for each, _ in self._dois)
+        has_other_doi = printed and not by_doi and record in self._with_doi
         is_headed = by_title_in_name or (above is not None and len(above) <= _BEFORE_TITLE)
         may_be_cited = len(printed) > 1 and not is_headed
         return PdfMatch(None if is_notice or has_other_doi or may_be_cited else record, agreed)
 
     def _above_title(self, record: int, letters: str) -> str | None:
-        places = [letters.find(title) for each, title in self._titles if each == record]
+        places = [letters.find(title) for title in self._titles_of.get(record, ())]
         return letters[: min(found)] if (found := [at for at in places if at >= 0]) else None
 
     def _by_doi_in_name(self, name: str) -> set[int]:
         """A name cannot hold the slash, so any mark will do between the DOI's parts."""
-        words = f" {plain(name)}"
-        return {record for record, doi in self._doi_words if words.endswith(f" {doi}")}
+        words = plain(name).split(" ")
+        return _records(self._doi_words, (" ".join(words[at:]) for at in range(len(words))))
 
     def _by_title_in_name(self, name: str) -> set[int]:
         """Zotero's names are "Author - 2020 - Title", with a long title cut short."""
         last = _letters(re.split(r" - \d{4} - ", name)[-1])
-        whole = {record for record, title in self._titles if title == last}
-        is_telling = len(last) >= _TELLING_TITLE
-        begun = {record for record, title in self._titles if is_telling and title.startswith(last)}
-        return begun or whole or self._by_title(_letters(name))
+        alike = self._titles_by_start.get(last[:_TELLING_TITLE], ())  # if it is short, only itself
+        begun = {record for record, title in alike if title.startswith(last)}
+        return begun or self._by_title(_letters(name))
 
     def _by_title(self, letters: str) -> set[int]:
         """A title that is only a part of another one there does not count."""
-        found = [(r, t) for r, t in self._titles if len(t) >= _TELLING_TITLE and t in letters]
+        found = {
+            (record, title)
+            for at in range(len(letters) - _TELLING_TITLE + 1)
+            for record, title in self._titles_by_start.get(letters[at : at + _TELLING_TITLE], ())
+            if letters.startswith(title, at)
+        }
         return {r for r, t in found if not any(t != other and t in other for _, other in found)}
+
+
+def _records(index: Mapping[str, set[int]], keys: Iterable[str]) -> set[int]:
+    return {record for key in keys for record in index.get(key, ())}
 
 
 def _letters(text: str) -> str:
