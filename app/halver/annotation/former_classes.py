@@ -37,8 +37,14 @@ def recount(
     classes = question.classes
     counted = [_in_todays_classes(log, classes) for log in logs]
     votes = [
-        {"question_id": question.id, "position": a.position, "user_id": a.user_id}
-        | {"answer_id": a.id, "kind": a.kind, "value": a.value}
+        {
+            "question_id": question.id,
+            "position": a.position,
+            "user_id": a.user_id,
+            "answer_id": a.id,
+            "kind": a.kind,
+            "value": a.value,
+        }
         for log in counted
         for a in log
         if a.is_vote
