@@ -182,7 +182,7 @@ def test_a_column_is_graded_without_any_label_beforehand(tagged, web):
         '":n', '": n'
     )
     overview = words(browser.get(here))
-    assert "Not known yet" in overview and "Confusion" not in overview
+    assert "Nothing to check" in overview and "Confusion" not in overview
     assert "No audit has been finished" in words(browser.get(f"{here}/report"))
     archive = api.get("/projects/news/archive").content
     assert api.post("/archives", files={"file": ("news.zip", archive)}).is_success
