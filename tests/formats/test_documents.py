@@ -97,6 +97,7 @@ def test_text_files_keep_their_names_folders_and_encodings(gathered, zipped):
     older = "The crêpes were cold – we paid €9 for them, and the café was très loud."
     files = {"good/é.txt": "Subject\nnaïve\n", "good/2.TXT": "Wide".encode("utf-16")}
     tables, notes = gathered({"a.zip": zipped(files | {"bad/3": older.encode("cp1252")})})
+    assert tables["a.zip"].columns == ["file_name", "text", "folder"]
     assert [list(row.cells.values()) for row in tables["a.zip"].rows()] == [
         ["good/é.txt", "Subject\nnaïve\n", "good"],
         ["good/2.TXT", "Wide", "good"],

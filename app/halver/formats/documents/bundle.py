@@ -19,7 +19,7 @@ from halver.formats.source import Opener, Source
 from halver.formats.table import Cell, Row, Table
 
 MARK = b"\0halver-documents "
-_COLUMNS = "id file_name subject title text fencoding sender recipients date attachments".split()  # noqa: SIM905
+_COLUMNS = "id file_name subject title text folder sender recipients date attachments".split()  # noqa: SIM905
 
 
 def line_of(file_name: str, cells: Cells) -> bytes:
@@ -56,19 +56,19 @@ def open_bundle(source: Source) -> Table:
     if not is_bundle(source):
         raise UserError("The file is no PDF, Word file, e-mail or web page: choose another format.")
     split = source.options.split or "file"
-    filled, fencodings, left_out, sample, count = {"text"}, set(), [], bytearray(), 0
+    filled, folders, left_out, sample, count = {"text"}, set(), [], bytearray(), 0
     for cells in _stored(source.open_bytes):
         if PROBLEM in cells:
             left_out.append((cells.get("id", cells["file_name"]), cells[PROBLEM]))
             continue
         count += 1
         filled |= {name for name, value in cells.items() if value}
-        fencodings.add(PurePosixPath(cells["file_name"]).parent)
+        folders.add(PurePosixPath(cells["file_name"]).parent)
         # One guess for all files that are not in Unicode, since each has too few accents to tell.
         if UNDECODED in cells and len(sample) <= SAMPLE_BYTES:
             sample += cells[UNDECODED].encode("latin-1") + b"\n"
     encoding = sample and (source.options.encoding or detect_encoding(bytes(sample)))
-    filled |= {"fencoding"} if len(fencodings) > 1 else set()
+    filled |= {"folder"} if len(folders) > 1 else set()
     filled |= {"id"} if split != "file" else set()
     filled -= {"title"} if "subject" in filled else set()
     columns = [column for column in _COLUMNS if column in filled]
@@ -112,8 +112,8 @@ def _decoded(cells: Cells, encoding: str) -> Cells:
 
 def _parts(cells: Cells, split: str) -> Iterator[Cells]:
     name = cells["file_name"]
-    fencoding = PurePosixPath(name).parent.name
-    cells = {"id": name, "fencoding": fencoding, "subject": cells.get("title", "")} | cells
+    folder = PurePosixPath(name).parent.name
+    cells = {"id": name, "folder": folder, "subject": cells.get("title", "")} | cells
     if split == "file":
         yield cells
         return
