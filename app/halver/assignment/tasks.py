@@ -54,8 +54,8 @@ class Task:
 
         They move with each first yes, and again with each second answer that differs.
         """
-        is_kept = self.awaiting or (self.has_second_opinions and not is_lead)
-        return None if is_kept else self.advice.recall
+        is_hidden = self.awaiting or (self.has_second_opinions and not is_lead)
+        return None if is_hidden else self.advice.recall
 
 
 class NoTask(Enum):
