@@ -36,11 +36,8 @@ def _starts(sample: Sample, run: int, runs: int) -> Iterator[_Start]:
     yield "The same, then 20 picks", truth, yes[:5] + no[:100], 20
     yield "20 yes, 1 no", truth, yes[:20] + no[:1], 0
     yield "200 at random", truth, [*{*order[:200].tolist(), yes[0]}], 0
-    likeness = sample.kernel.gram(np.array(yes[:1]), np.array(yes))[0]
-    alike = np.take(yes, np.argsort(-likeness)[:15]).tolist()
+    alike, misses = _most_like(sample, yes[0], yes)[:15], _most_like(sample, yes[0], no)[:30]
     yield "15 yes that are much alike, 10 no", truth, alike + no[:10], 0
-    likeness = sample.kernel.gram(np.array(yes[:1]), np.array(no))[0]
-    misses = np.take(no, np.argsort(-likeness)[:30]).tolist()
     yield "3 yes, and the 30 no most like one of them", truth, yes[:3] + misses, 0
     yield "The class as the no: 20 no, 3 yes", 1 - truth, yes[:20] + no[:3], 0
     earlier = _taught(sample, run, runs, True, truth, [], 100)
@@ -52,6 +49,11 @@ def _starts(sample: Sample, run: int, runs: int) -> Iterator[_Start]:
         of_class = [order[classes[order] == each].tolist() for each in np.unique(classes)]
         rows = [row for n, each in enumerate(of_class) for row in each[: 4 if n % 4 else 60]]
         yield "Many classes: 60 of every fourth, 4 of the others", classes, rows, 0
+
+
+def _most_like(sample: Sample, row: int, others: list[int]) -> list[int]:
+    likeness = sample.kernel.gram(np.array([row]), np.array(others))[0]
+    return [others[place] for place in np.argsort(-likeness)]
 
 
 def _taught(

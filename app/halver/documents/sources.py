@@ -10,7 +10,7 @@ from halver.errors import NotFoundError
 from halver.store import documents
 from halver.store.documents import RemovedRow
 from halver.store.projects import Project
-from halver.store.sources import Merge, MergeState, SourceFile
+from halver.store.sources import Merge, MergeState, SourceFile, of_project
 
 _SAMPLE_ROWS = 50
 
@@ -45,8 +45,7 @@ class SameText:
 
 
 def files(session: Session, project: Project) -> list[SourceFile]:
-    query = select(SourceFile).filter_by(project_id=project.id).order_by(SourceFile.position)
-    return list(session.scalars(query.where(SourceFile.position < project.document_count)))
+    return [file for file in of_project(session, project) if file.position < project.document_count]
 
 
 def remaining_files(session: Session, project: Project) -> list[SourceFile]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from halver.learning.features.featurizer import sample_rows
 from halver.learning.features.themes import Cluster, find_themes
+from halver.memo import Memo
 from halver.selection.corpus import ProjectCorpus
 from halver.store import documents
 from halver.store.documents import Document
@@ -20,8 +21,7 @@ _SMALLEST_MEAN = 5
 _REMEMBERED = 20
 _HANDLE_OR_LINK = re.compile(r"@\w[\w.-]*|(?:https?://|\bwww\.)[!-~]+", re.IGNORECASE)
 
-_found: WeakKeyDictionary[ProjectCorpus, dict[tuple[bytes, int], list[Cluster]]]
-_found = WeakKeyDictionary()
+_found: WeakKeyDictionary[ProjectCorpus, Memo[list[Cluster]]] = WeakKeyDictionary()
 
 
 class Theme(NamedTuple):
@@ -50,17 +50,16 @@ def find(workspace: Workspace, question: Question, count: int = USUAL_COUNT) -> 
     askable = np.flatnonzero(model.askable)
     rows = askable[sample_rows(len(askable))]
     count = min(count, max(2, len(rows) // _SMALLEST_MEAN))
-    known, key = _found.setdefault(model.corpus, {}), (rows.tobytes(), count)
-    if (clusters := known.get(key)) is None:
+
+    def cluster() -> list[Cluster]:
         with workspace.database.read() as session:
             read = documents.at_positions(session, question.project, rows.tolist())
         # The texts only name the themes. It is the features that group them.
         texts = [_HANDLE_OR_LINK.sub(" ", each.text) for each in read]
-        clusters = find_themes(parts.features.take(rows), texts, parts.featurizer.language, count)
-        if len(known) >= _REMEMBERED:
-            known.clear()
-        known[key] = clusters
+        return find_themes(parts.features.take(rows), texts, parts.featurizer.language, count)
 
+    memo = _found.setdefault(model.corpus, Memo(_REMEMBERED))
+    clusters = memo.get((rows.tobytes(), count), cluster)
     themes = []
     with workspace.database.read() as session:
         for number, (members, words) in enumerate(clusters, 1):
